@@ -1,0 +1,95 @@
+package detector
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"github.com/deadpan/deadpan/internal/labeltag"
+	"github.com/deadpan/deadpan/internal/language"
+	"github.com/deadpan/deadpan/internal/model"
+	"github.com/deadpan/deadpan/internal/tokenize"
+)
+
+// Session classifies posts on one goroutine, reusing its memory.
+type Session struct {
+	detector *Detector
+	scorers  []model.Scorer // beside detector.models, made on first use
+	doc      tokenize.Doc
+	result   Result
+}
+
+// NewSession returns a Session for one goroutine.
+func (d *Detector) NewSession() *Session {
+	return &Session{detector: d, scorers: make([]model.Scorer, len(d.models))}
+}
+
+var tagLabels = [...]Label{labeltag.Sarcastic: Sarcastic, labeltag.Sincere: NotSarcastic}
+
+// Classify labels a post. The result is valid until the next call.
+func (s *Session) Classify(post Post) *Result {
+	text := post.Text
+	if !post.Literal {
+		text = tokenize.DecodeEntities(text)
+	}
+	s.doc.Parse(text)
+
+	r := &s.result
+	*r = Result{
+		Text: text, Lang: post.Lang, Label: Unscored, Route: General, NoText: len(s.doc.Tokens) == 0,
+		Hashtags: r.Hashtags[:0], Mentions: r.Mentions[:0], Numbers: r.Numbers[:0], Evidence: r.Evidence[:0],
+	}
+	if r.NoText {
+		return r
+	}
+	s.listEntities()
+	r.HashtagLabel = tagLabels[s.detector.tags.Strip(&s.doc)]
+
+	slot := &s.detector.general
+	if len(r.Numbers) > 0 {
+		r.Route, slot = Numeric, &s.detector.numeric
+	}
+	lang := language.English
+	if slot.gated {
+		lang = language.Identify(&s.doc, post.Lang)
+	}
+	if r.UnsupportedLanguage = lang == language.Other; !r.UnsupportedLanguage {
+		s.score(slot.byLanguage[lang])
+	}
+	if r.HashtagLabel != "" {
+		r.Label, r.DecidedBy = r.HashtagLabel, ByHashtag
+	}
+	return r
+}
+
+func (s *Session) listEntities() {
+	r := &s.result
+	for i := range s.doc.Tokens {
+		switch s.doc.Tokens[i].Kind {
+		case tokenize.Hashtag:
+			r.Hashtags = append(r.Hashtags, withoutSign(s.doc.Raw(i)))
+		case tokenize.Mention:
+			r.Mentions = append(r.Mentions, withoutSign(s.doc.Raw(i)))
+		}
+	}
+	for _, q := range s.doc.Quantities {
+		r.Numbers = append(r.Numbers, Number{Text: r.Text[q.Start:q.End], Value: q.Value, Unit: q.Unit})
+	}
+}
+
+func withoutSign(tag string) string {
+	_, size := utf8.DecodeRuneInString(tag)
+	return strings.ToLower(tag[size:])
+}
+
+func (s *Session) score(index int) {
+	r, m := &s.result, s.detector.models[index]
+	if s.scorers[index] == nil {
+		s.scorers[index] = m.NewScorer()
+	}
+	r.Scored, r.Score = true, model.Round(s.scorers[index].Score(&s.doc))
+	r.Lang, r.Threshold, r.Model = m.Lang, m.Threshold, m.Name
+	r.Label, r.DecidedBy = NotSarcastic, ByModel
+	if r.Score >= r.Threshold {
+		r.Label = Sarcastic
+	}
+}

@@ -1,0 +1,2 @@
+// Package fast scores with the bundled model's integer tables.
+package fast

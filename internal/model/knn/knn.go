@@ -1,0 +1,2 @@
+// Package knn scores by the nearest training examples.
+package knn

@@ -1,0 +1,2 @@
+// Package neural scores with the papers' networks.
+package neural

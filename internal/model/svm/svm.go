@@ -1,0 +1,2 @@
+// Package svm scores with a support vector machine.
+package svm

@@ -1,0 +1,2 @@
+// Package tree scores with an ensemble of decision trees.
+package tree

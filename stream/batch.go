@@ -1,0 +1,105 @@
+// Package stream is the one loop behind every interface: read a batch,
+// classify it, write it, commit it. Kafka, archives, HTTP and classify differ
+// only in their Source and Sink.
+package stream
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/deadpan/deadpan/detector"
+	"github.com/deadpan/deadpan/stream/payload"
+)
+
+// Source fills batches, in order.
+type Source interface {
+	// Read appends messages to an empty batch, without waiting for more than
+	// the first. It returns io.EOF, and no messages, at the end.
+	Read(ctx context.Context, batch *Batch) error
+}
+
+// Sink takes classified batches, in the order in which they were read.
+type Sink interface {
+	// Write returns once the batch is safe, and keeps none of its memory.
+	Write(ctx context.Context, batch *Batch) error
+}
+
+// Batch carries messages from a Source to a Sink. Its memory is reused.
+type Batch struct {
+	Messages []Message
+	// Outcomes follow the order of Messages. A page of posts gives several.
+	Outcomes []Outcome
+	// Records holds the result records as JSON Lines.
+	Records []byte
+	// Receipt is the source's own note for the sink, such as the offsets to
+	// commit. It survives reuse, so that a source can recycle buffers in it.
+	Receipt any
+}
+
+// Reset empties the batch for reuse.
+func (b *Batch) Reset() {
+	b.Messages, b.Outcomes, b.Records = b.Messages[:0], b.Outcomes[:0], b.Records[:0]
+}
+
+// Record returns an outcome's result record, without its line end.
+func (b *Batch) Record(o *Outcome) []byte { return b.Records[o.recordStart:o.recordEnd] }
+
+// Message is one unit of input.
+type Message struct {
+	Place Place
+	Value []byte        // the original bytes
+	Post  *payload.Post // set where the source has read it already, as from a table
+	Err   error         // set where the source could not read it
+}
+
+// Place is where a message came from: "tweets/3/" and an offset, or
+// "posts.jsonl:" and a line.
+type Place struct {
+	Prefix string
+	Number int64
+}
+
+// Append appends the place as records show it.
+func (p Place) Append(dst []byte) []byte {
+	return strconv.AppendInt(append(dst, p.Prefix...), p.Number, 10)
+}
+
+func (p Place) String() string { return string(p.Append(nil)) }
+
+// OutcomeKind says what became of an item.
+type OutcomeKind uint8
+
+// The kinds of outcome.
+const (
+	Labelled OutcomeKind = iota
+	Deleted
+	Skipped
+	Rejected
+)
+
+// Outcome is what became of one item of a message.
+type Outcome struct {
+	Kind    OutcomeKind
+	Message int          // index into Batch.Messages
+	Post    payload.Post // its ID is set when Labelled or Deleted
+	Err     error        // why it was Rejected
+
+	// A summary of the record, when Labelled.
+	Label  detector.Label
+	Route  detector.Route
+	Lang   string
+	Scored bool
+	Score  float64
+
+	recordStart, recordEnd int
+}
+
+// Counts totals outcomes by kind.
+type Counts [Rejected + 1]int64
+
+// Add counts a batch's outcomes.
+func (c *Counts) Add(batch *Batch) {
+	for i := range batch.Outcomes {
+		c[batch.Outcomes[i].Kind]++
+	}
+}
