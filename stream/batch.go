@@ -34,6 +34,8 @@ type Batch struct {
 	// Receipt is the source's own note for the sink, such as the offsets to
 	// commit. It survives reuse, so that a source can recycle buffers in it.
 	Receipt any
+
+	posts []payload.Post // one message's items
 }
 
 // Reset empties the batch for reuse.

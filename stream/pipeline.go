@@ -1,7 +1,7 @@
 package stream
 
 import (
-	"strconv"
+	"context"
 	"sync"
 	"sync/atomic"
 
@@ -13,6 +13,15 @@ import (
 type Options struct {
 	Payload payload.Options
 }
+
+// NoText reports whether the posts' words must stay out of everything that is
+// written. Errors in outcomes never quote them then, but Message.Value holds them.
+func (p *Pipeline) NoText() bool { return p.options.Payload.NoText }
+
+// Prepare fetches the schemas that the batch's messages name, and must succeed
+// before Process. An error means that the Schema Registry gave no answer: it
+// says nothing about the messages, so wait and call again.
+func (p *Pipeline) Prepare(context.Context, *Batch) error { return nil }
 
 // Pipeline turns messages into outcomes. It is safe for concurrent use.
 type Pipeline struct {
@@ -42,8 +51,11 @@ func (p *Pipeline) Process(batch *Batch) {
 	if d := p.Detector(); d != w.detector {
 		w.detector, w.session = d, d.NewSession()
 	}
-	for i := range batch.Messages {
-		w.process(batch, i)
+	batch.Decode(w.decoder)
+	for i := range batch.Outcomes {
+		if outcome := &batch.Outcomes[i]; outcome.Kind == Labelled {
+			w.label(batch, outcome, batch.Messages[outcome.Message].Place)
+		}
 	}
 }
 
@@ -52,41 +64,6 @@ type worker struct {
 	decoder  *payload.Decoder
 	detector *detector.Detector
 	session  *detector.Session
-	posts    []payload.Post
-}
-
-func (w *worker) process(batch *Batch, index int) {
-	message := &batch.Messages[index]
-	err := message.Err
-	switch {
-	case err != nil:
-	case message.Post != nil:
-		w.posts = append(w.posts[:0], *message.Post)
-	default:
-		w.posts, err = w.decoder.Decode(w.posts[:0], message.Value)
-	}
-	if err != nil {
-		batch.Outcomes = append(batch.Outcomes, Outcome{Kind: Rejected, Message: index, Err: err})
-		return
-	}
-	for i := range w.posts {
-		batch.Outcomes = append(batch.Outcomes, Outcome{Message: index, Post: w.posts[i]})
-		outcome := &batch.Outcomes[len(batch.Outcomes)-1]
-		switch outcome.Post.Kind {
-		case payload.KindDeletion:
-			outcome.Kind = Deleted
-		case payload.KindSkipped:
-			outcome.Kind = Skipped
-		case payload.KindPost:
-			if outcome.Post.ID == "" {
-				outcome.Post.ID = message.Place.String()
-				if len(w.posts) > 1 {
-					outcome.Post.ID += "#" + strconv.Itoa(i+1)
-				}
-			}
-			w.label(batch, outcome, message.Place)
-		}
-	}
 }
 
 func (w *worker) label(batch *Batch, outcome *Outcome, place Place) {

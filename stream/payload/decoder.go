@@ -9,7 +9,10 @@ import (
 )
 
 // Options say how payloads are read.
-type Options struct{}
+type Options struct {
+	// NoText keeps the posts' words out of errors and kept fields.
+	NoText bool
+}
 
 // Decoder reads payloads on one goroutine.
 type Decoder struct{}
@@ -31,7 +34,7 @@ func (*Decoder) Decode(posts []Post, value []byte) ([]Post, error) {
 	var post Post
 	hasText := false
 	err := jx.DecodeBytes(value).Obj(func(d *jx.Decoder, key string) (err error) {
-		field := map[string]*string{"id": &post.ID, "text": &post.Text, "label": &post.Label}[key]
+		field := map[string]*string{"id": &post.ID, "text": &post.Text, "label": &post.Label, "source": &post.Origin}[key]
 		hasText = hasText || key == "text"
 		switch {
 		case field == nil:

@@ -31,5 +31,6 @@ type Post struct {
 
 	Retweet, Truncated, BadDate bool
 
-	Label string // as the input spells it, for training and evaluation
+	Label  string // as the input spells it, for training and evaluation
+	Origin string // the sub-corpus that a "source" field or column names
 }

@@ -1,0 +1,35 @@
+package files
+
+import "strings"
+
+// A spreadsheet runs a cell that starts with one of these as a formula.
+const formulaStarts = "=+-@\t\r"
+
+// TextCell returns a CSV cell that a spreadsheet keeps as text: one that would
+// start a formula gets a leading apostrophe. The table reader removes it.
+func TextCell(text string) string {
+	if needsGuard(text) {
+		return "'" + text
+	}
+	return text
+}
+
+// IDCell is TextCell for ids. It also guards digits that a spreadsheet would
+// round, show with an exponent or strip of their leading zeros.
+func IDCell(id string) string {
+	if fragileNumber(strings.TrimLeft(id, "'")) {
+		return "'" + id
+	}
+	return TextCell(id)
+}
+
+// Apostrophes already there are looked past, so that the guard can be undone.
+func needsGuard(text string) bool {
+	text = strings.TrimLeft(text, "' ")
+	return text != "" && strings.IndexByte(formulaStarts, text[0]) >= 0
+}
+
+func fragileNumber(id string) bool {
+	const exponentFrom = 12
+	return (len(id) >= exponentFrom || len(id) > 1 && id[0] == '0') && strings.Trim(id, "0123456789") == ""
+}
