@@ -1,0 +1,60 @@
+// Package corpus turns posts into examples to learn from: it parses them,
+// finds duplicates, splits, and builds training sets from hashtags.
+package corpus
+
+import (
+	"fmt"
+	"iter"
+
+	"github.com/deadpan/deadpan/internal/labeltag"
+	"github.com/deadpan/deadpan/internal/tokenize"
+)
+
+// Post is a post of the input. An empty string means "not given".
+type Post struct {
+	ID      string
+	Text    string
+	Literal bool // Text holds no HTML entities
+	Lang    string
+	Retweet bool
+	Class   Class
+	Origin  string // the corpus that it is from
+	Place   fmt.Stringer
+}
+
+// Posts is an input. It ends after an error.
+type Posts = iter.Seq2[Post, error]
+
+// parse reads the post into doc as a detector.Session does, and returns what
+// its label tags said.
+func (p *Post) parse(doc *tokenize.Doc, tags *labeltag.Set) labeltag.Verdict {
+	text := p.Text
+	if !p.Literal {
+		text = tokenize.DecodeEntities(text)
+	}
+	doc.Parse(text)
+	return tags.Strip(doc)
+}
+
+// Class is what a post's label says.
+type Class uint8
+
+// The classes.
+const (
+	Unlabelled Class = iota
+	Sarcastic
+	NotSarcastic
+)
+
+// Gaps counts the posts that lack a label.
+type Gaps struct {
+	Count int
+	First string // the place of the first
+}
+
+// Add counts a post.
+func (g *Gaps) Add(post *Post) {
+	if g.Count++; g.Count == 1 {
+		g.First = post.Place.String()
+	}
+}

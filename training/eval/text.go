@@ -1,0 +1,40 @@
+package eval
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"text/tabwriter"
+	"unicode"
+)
+
+// WriteText writes tables in aligned columns. A table may lack a header.
+func WriteText(w io.Writer, tables ...Table) error {
+	columns := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
+	for i, table := range tables {
+		if i > 0 {
+			fmt.Fprintln(columns)
+		}
+		fmt.Fprintln(columns, printable(table.Title))
+		for _, row := range append([][]string{table.Header}, table.Rows...) {
+			line := ""
+			for _, cell := range row {
+				line += "\t" + printable(cell)
+			}
+			if len(row) > 0 {
+				fmt.Fprintln(columns, line)
+			}
+		}
+	}
+	return columns.Flush()
+}
+
+// printable keeps names from the input from steering the terminal.
+func printable(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
