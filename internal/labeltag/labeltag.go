@@ -54,16 +54,22 @@ func NewSet(sarcastic, sincere []string) (*Set, error) {
 			verdict = Sincere
 		}
 		doc := tokenize.Parse("#" + strings.TrimPrefix(strings.TrimSpace(name), "#"))
-		if len(doc.Tokens) != 1 {
+		if len(doc.Tokens) != 1 || doc.Tokens[0].Kind != tokenize.Hashtag {
 			return nil, fmt.Errorf("label tag %q is not one hashtag", name)
+		}
+		if known := set.verdict(doc.Tokens[0].Hash); known != Untagged && known != verdict {
+			return nil, fmt.Errorf("label tag %q is in both lists", name)
 		}
 		set.tags = append(set.tags, tag{doc.Tokens[0].Hash, verdict})
 	}
 	return set, nil
 }
 
-// Strip returns the author's verdict and removes from doc every tag that a
-// model must not see.
-func (s *Set) Strip(doc *tokenize.Doc) Verdict {
+func (s *Set) verdict(hash uint64) Verdict {
+	for _, tag := range s.tags {
+		if tag.hash == hash {
+			return tag.verdict
+		}
+	}
 	return Untagged
 }

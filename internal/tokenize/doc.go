@@ -55,7 +55,9 @@ type Doc struct {
 	Tokens     []Token
 	Quantities []Quantity
 
-	form []byte
+	form          []byte
+	absorbed      []int
+	mayHoldNumber bool
 }
 
 // Parse returns a new Doc for text whose entities are already decoded.

@@ -2,18 +2,32 @@ package tokenize
 
 import (
 	"html"
-	"regexp"
 	"strings"
 )
 
-// Only entities closed by a semicolon count: html.UnescapeString alone would
-// turn the "&copy=1" of a link into "©=1".
-var entity = regexp.MustCompile(`&(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});`)
-
-// DecodeEntities replaces HTML entities, such as &amp; and &#39;, once.
+// DecodeEntities replaces HTML entities, such as &amp; and &#39;, once. Only
+// those closed by a semicolon count: html.UnescapeString alone would turn the
+// "&copy=1" of a link into "©=1".
 func DecodeEntities(text string) string {
-	if !strings.Contains(text, "&") {
+	before, after, found := strings.Cut(text, "&")
+	if !found {
 		return text
 	}
-	return entity.ReplaceAllStringFunc(text, html.UnescapeString)
+	var decoded strings.Builder
+	decoded.Grow(len(text))
+	for ; found; before, after, found = strings.Cut(after, "&") {
+		decoded.WriteString(before)
+		end := skipWhile(after, 0, func(c byte) bool { return isAlphanumeric(c) || c == '#' })
+		if byteAt(after, end) == ';' {
+			// A result that keeps the semicolon matched a prefix, as in "&notice;".
+			if plain := html.UnescapeString("&" + after[:end+1]); plain == ";" || !strings.HasSuffix(plain, ";") {
+				decoded.WriteString(plain)
+				after = after[end+1:]
+				continue
+			}
+		}
+		decoded.WriteByte('&')
+	}
+	decoded.WriteString(before)
+	return decoded.String()
 }
