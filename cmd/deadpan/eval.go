@@ -51,7 +51,7 @@ func (e *evalFlags) check() (err error) {
 		err = errors.Join(err, checkShare("base-rate", rate))
 	}
 	for _, metric := range e.options.Gated {
-		err = errors.Join(err, checkMetric("gate", metric))
+		err = errors.Join(err, checkChoice("gate", metric, eval.MetricNames...))
 	}
 	if e.options.Tolerance != 0 {
 		err = errors.Join(err, checkShare("tolerance", e.options.Tolerance))

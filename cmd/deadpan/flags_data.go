@@ -167,3 +167,10 @@ func checkShare(flag string, value float64) error {
 	}
 	return usageErrorf("--%s takes a share between 0 and 1, such as 0.05, not %v", flag, value)
 }
+
+func checkChoice(flag, value string, choices ...string) error {
+	if slices.Contains(choices, value) {
+		return nil
+	}
+	return usageErrorf("--%s takes one of %s, not %q", flag, strings.Join(choices, ", "), value)
+}

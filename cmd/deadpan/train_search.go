@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,13 +31,6 @@ func addSearchFlags(command *cobra.Command) *searchFlags {
 	return s
 }
 
-func checkMetric(flag, name string) error {
-	if slices.Contains(eval.MetricNames, name) {
-		return nil
-	}
-	return usageErrorf("--%s takes %s, not %q", flag, strings.Join(eval.MetricNames, ", "), name)
-}
-
 // prepare checks the flags and lists the candidates.
 func (s *searchFlags) prepare(plan *training.Plan) error {
 	if s.kind == "" && len(s.axes) > 0 {
@@ -63,7 +55,7 @@ func (s *searchFlags) prepare(plan *training.Plan) error {
 	} else if s.candidates, err = space.Grid(); err != nil {
 		return err
 	}
-	return checkMetric("metric", s.metric)
+	return checkChoice("metric", s.metric, eval.MetricNames...)
 }
 
 // run does what the flags ask, and returns the plan with the best settings.

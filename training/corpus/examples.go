@@ -62,14 +62,14 @@ type store struct {
 func newStore(tags *labeltag.Set) *store { return &store{tags: tags, origins: map[string]string{}} }
 
 func (s *store) add(post *Post, sarcastic bool) {
-	post.parse(&s.scratch, s.tags)
+	post.Parse(&s.scratch, s.tags)
 	if len(s.scratch.Tokens) == 0 {
 		return
 	}
 	doc := &carve(&s.docs, 1)[0]
 	doc.Tokens = carve(&s.tokens, len(s.scratch.Tokens))
 	doc.Quantities = carve(&s.quantities, len(s.scratch.Quantities))
-	doc.CopyWithout(&s.scratch, func(int) bool { return false })
+	doc.CopyWithout(&s.scratch, keepAll)
 
 	origin, known := s.origins[post.Origin]
 	if !known {

@@ -5,6 +5,7 @@ package corpus
 import (
 	"fmt"
 	"iter"
+	"strings"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
 	"github.com/deadpan/deadpan/internal/tokenize"
@@ -25,15 +26,36 @@ type Post struct {
 // Posts is an input. It ends after an error.
 type Posts = iter.Seq2[Post, error]
 
-// parse reads the post into doc as a detector.Session does, and returns what
-// its label tags said.
-func (p *Post) parse(doc *tokenize.Doc, tags *labeltag.Set) labeltag.Verdict {
-	text := p.Text
-	if !p.Literal {
-		text = tokenize.DecodeEntities(text)
+// Name returns the post's id or, where it has none, its place.
+func (p *Post) Name() string {
+	if p.ID != "" {
+		return p.ID
 	}
-	doc.Parse(text)
+	return p.Place.String()
+}
+
+// Decoded returns the text without HTML entities.
+func (p *Post) Decoded() string {
+	if p.Literal {
+		return p.Text
+	}
+	return tokenize.DecodeEntities(p.Text)
+}
+
+// Parse reads the post into doc as a detector.Session does, and returns what
+// its label tags said.
+func (p *Post) Parse(doc *tokenize.Doc, tags *labeltag.Set) labeltag.Verdict {
+	doc.Parse(p.Decoded())
 	return tags.Strip(doc)
+}
+
+// Escape returns decoded text as it must stand in a file whose reader decodes
+// entities. Nearly every text stays as it is.
+func Escape(text string) string {
+	if tokenize.DecodeEntities(text) == text {
+		return text
+	}
+	return strings.ReplaceAll(text, "&", "&amp;")
 }
 
 // Class is what a post's label says.

@@ -1,7 +1,6 @@
 package corpus
 
 import (
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -33,17 +32,23 @@ func opensRetweet(doc *tokenize.Doc) bool {
 	return len(doc.Tokens) > 1 && doc.Tokens[1].Kind == tokenize.Mention && doc.Tokens[0].Hash == tokenize.Hash("rt")
 }
 
+// Fingerprints returns the set of the examples' fingerprints.
+func Fingerprints(groups ...[]recipe.Example) map[uint64]bool {
+	set := map[uint64]bool{}
+	for _, examples := range groups {
+		for _, example := range examples {
+			set[Fingerprint(example.Doc)] = true
+		}
+	}
+	return set
+}
+
 // Without returns the examples whose text is in none of others.
 func Without(examples []recipe.Example, others ...[]recipe.Example) []recipe.Example {
 	if len(examples) == 0 {
 		return nil
 	}
-	taken := map[uint64]bool{}
-	for _, other := range others {
-		for _, example := range other {
-			taken[Fingerprint(example.Doc)] = true
-		}
-	}
+	taken := Fingerprints(others...)
 	return slices.DeleteFunc(slices.Clone(examples), func(e recipe.Example) bool { return taken[Fingerprint(e.Doc)] })
 }
 
@@ -84,12 +89,7 @@ func (d *Deck) Rarest() int { return min(d.texts[0], d.texts[1]) }
 // Split holds out a share of the texts. A class with two texts or more is on
 // both sides.
 func (d *Deck) Split(share float64) (rest, held []recipe.Example) {
-	return d.deal(func(r rank) bool { return d.inShare(r, share) })
-}
-
-func (d *Deck) inShare(r rank, share float64) bool {
-	texts := d.texts[r.class]
-	return r.position < min(max(int(math.Round(share*float64(texts))), 1), texts-1)
+	return d.deal(func(r rank) bool { return r.position < partSize(share, d.texts[r.class], d.texts[r.class]) })
 }
 
 // Fold holds out one of several folds, counted from 0.

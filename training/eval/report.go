@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/deadpan/deadpan/detector"
-	"github.com/deadpan/deadpan/internal/tokenize"
 	"github.com/deadpan/deadpan/training/corpus"
 )
 
@@ -116,9 +115,6 @@ func keepWorst(worst []Row, row *Row, sign float64) []Row {
 		return worst
 	}
 	worst = slices.Insert(worst, at, *row)
-	if !row.Literal {
-		worst[at].Text = tokenize.DecodeEntities(row.Text)
-	}
 	return worst[:min(len(worst), worstKept)]
 }
 
