@@ -1,0 +1,56 @@
+// Numbers and times, in the reader's own conventions and time zone.
+
+const second = 1000, minute = 60 * second, hour = 60 * minute;
+export const day = 24 * hour;
+
+export const whole = (n) => Math.round(n).toLocaleString();
+export const short = (n) => n.toLocaleString([], { notation: "compact" });
+export const plural = (n, noun) => `${whole(n)} ${noun}${n === 1 ? "" : "s"}`;
+export const shareOf = (count) => (count.labelled ? count.sarcastic / count.labelled : null);
+
+export function percent(share, digits = 1) {
+  return share === null ? "–" : share.toLocaleString([], { style: "percent", maximumFractionDigits: digits });
+}
+
+export function rate(count, period) {
+  const units = [[second, "second"], [minute, "minute"], [hour, "hour"], [day, "day"]];
+  const perUnit = (size) => (count * size) / (period.to - period.from);
+  const [size, name] = units.find(([size]) => perUnit(size) >= 2) ?? units[count ? 3 : 1];
+  return `${perUnit(size).toLocaleString([], { maximumSignificantDigits: 3 })} per ${name}`;
+}
+
+export function duration(ms) {
+  const units = [[365 * day, "year"], [day, "day"], [hour, "hour"], [minute, "minute"], [second, "second"]];
+  const [size, name] = units.find(([size]) => ms >= size) ?? units.at(-1);
+  return plural(Math.floor(ms / size), name);
+}
+
+export function againstBaseline(share, baseline) {
+  if (share === null || !baseline.share) return "";
+  const ratio = (share / baseline.share).toLocaleString([], { minimumFractionDigits: 1, maximumFractionDigits: 1 });
+  return `${ratio}× the ${baseline.usual ? "usual" : "average"} ${percent(baseline.share)}`;
+}
+
+const isToday = (ms) => new Date(ms).toDateString() === new Date().toDateString();
+
+function timeFormat(withDate, withSeconds) {
+  return new Intl.DateTimeFormat([], { dateStyle: withDate ? "medium" : undefined, timeStyle: withSeconds ? "medium" : "short", hourCycle: "h23" });
+}
+
+export const time = (ms) => timeFormat(!isToday(ms), isToday(ms)).format(ms);
+
+export function period({ from, to }) {
+  return timeFormat(!isToday(from), from % minute !== 0 || to % minute !== 0).formatRange(from, to);
+}
+
+// tick labels the time axis, whose ticks are this far apart.
+export function tick(ms, apart) {
+  const date = new Date(ms);
+  if (apart >= 28 * day) return date.toLocaleDateString([], { year: "numeric", month: "short" });
+  const midnight = date.getHours() + date.getMinutes() + date.getSeconds() === 0;
+  if (apart >= day || midnight) return date.toLocaleDateString([], { month: "short", day: "numeric" });
+  return timeFormat(false, apart < minute).format(ms);
+}
+
+const languageNames = { en: "English", ta: "Tamil", ml: "Malayalam", unscored: "No model" };
+export const language = (code) => languageNames[code] ?? code;
