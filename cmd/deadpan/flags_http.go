@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,8 +25,7 @@ type httpFlags struct {
 func addHTTPFlags(command *cobra.Command, address, purpose string, open bool) *httpFlags {
 	h, flags := &httpFlags{Options: web.Options{Open: open}}, command.Flags()
 	flags.StringVar(&h.Address, "http", address, "`address` for "+purpose+": HOST:PORT, or a port alone for loopback")
-	flags.StringVar(&h.Token, "token", "", "`secret` that every request but the health probes must carry; prefer DEADPAN_TOKEN or --token-file")
-	flags.StringVar(&h.tokenFile, "token-file", "", "`file` that holds the token")
+	flags.StringVar(&h.tokenFile, "token-file", "", "`file` with a token that every request but the health probes must carry (default: the variable DEADPAN_TOKEN)")
 	flags.StringSliceVar(&h.Hosts, "allow-host", nil, "host `names`, besides localhost, by which the server may be called")
 	if !open {
 		flags.BoolVar(&h.Open, "no-token", false, "let anyone who can reach an address off loopback use it")
@@ -59,18 +57,11 @@ func (h *httpFlags) listen(command *cobra.Command, log *zap.Logger) (*web.Server
 }
 
 func (h *httpFlags) readToken() (string, error) {
-	if h.tokenFile == "" {
-		return strings.TrimSpace(h.Token), nil
-	}
-	if h.Token != "" {
-		return "", usageErrorf("give a token or --token-file, not both")
-	}
-	content, err := os.ReadFile(h.tokenFile)
+	token, err := readSecret(h.tokenFile, "DEADPAN_TOKEN")
 	if err != nil {
-		return "", fmt.Errorf("--token-file: %w", err)
+		return "", usageErrorf("--token-file: %w", err)
 	}
-	token := strings.TrimSpace(string(content))
-	if token == "" {
+	if token = strings.TrimSpace(token); token == "" && h.tokenFile != "" {
 		return "", usageErrorf("--token-file %s is empty", h.tokenFile)
 	}
 	return token, nil

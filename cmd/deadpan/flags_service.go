@@ -86,6 +86,9 @@ func (f *serviceFlags) start(command *cobra.Command, flags *pipelineFlags, log *
 		s.close()
 		return nil, err
 	}
+	if s.server != nil && f.kind == workerService {
+		s.server.Start() // the others have routes to add first
+	}
 	return s, nil
 }
 

@@ -42,17 +42,18 @@ type Options struct {
 	Log     *zap.Logger
 }
 
-// Server answers on a port from Listen until Close.
+// Server holds a port from Listen until Close.
 type Server struct {
-	// Mux takes the routes, before or while the server runs.
+	// Mux takes the routes.
 	Mux *http.ServeMux
 	// URL is the address to open in a browser on this machine.
 	URL string
 
-	server *http.Server
+	server   *http.Server
+	listener net.Listener
 }
 
-// Listen opens the port and starts answering.
+// Listen opens the port. Callers wait there until Start.
 func Listen(options Options) (*Server, error) {
 	address, err := resolve(options.Address)
 	if err != nil {
@@ -72,7 +73,7 @@ func Listen(options Options) (*Server, error) {
 	address.Port = listener.Addr().(*net.TCPAddr).Port
 
 	timeout := cmp.Or(options.Timeout, DefaultTimeout)
-	s := &Server{Mux: http.NewServeMux(), URL: "http://" + address.String() + "/"}
+	s := &Server{Mux: http.NewServeMux(), URL: "http://" + address.String() + "/", listener: listener}
 	s.server = &http.Server{
 		Handler:        newGuard(s.Mux, options, loopback),
 		ReadTimeout:    timeout,
@@ -81,12 +82,16 @@ func Listen(options Options) (*Server, error) {
 		MaxHeaderBytes: 64 << 10,
 		ErrorLog:       zap.NewStdLog(options.Log),
 	}
+	return s, nil
+}
+
+// Start answers requests in the background.
+func (s *Server) Start() {
 	go func() {
-		if err := s.server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
-			options.Log.Error("the HTTP server stopped", zap.Error(err))
+		if err := s.server.Serve(s.listener); !errors.Is(err, http.ErrServerClosed) {
+			s.server.ErrorLog.Print("the HTTP server stopped: ", err)
 		}
 	}()
-	return s, nil
 }
 
 func resolve(address string) (*net.TCPAddr, error) {
@@ -111,4 +116,5 @@ func (s *Server) Close(patience time.Duration) {
 	if s.server.Shutdown(ctx) != nil {
 		_ = s.server.Close()
 	}
+	_ = s.listener.Close() // still open if the server never started
 }
