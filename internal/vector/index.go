@@ -1,6 +1,10 @@
 package vector
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/deadpan/deadpan/internal/kernel"
+)
 
 // Posting is one value of a sparse column.
 type Posting struct {
@@ -39,11 +43,16 @@ func (t Transposed) Column(column int) []Posting {
 	return t.postings[t.starts[column]:t.starts[column+1]]
 }
 
+// panelRows is long enough for vector instructions, and short enough that a
+// panel is read nearly in the order of memory.
+const panelRows = 256
+
 // Index measures from a query to every row of a matrix at once. It is safe for
 // any number of goroutines.
 type Index struct {
 	*Matrix
 
+	panels   []kernel.Matrix // the dense part, transposed in runs of panelRows
 	byColumn Transposed
 	norms    []float32 // squared
 }
@@ -54,26 +63,29 @@ func NewIndex(m *Matrix) *Index {
 	for i := range index.norms {
 		index.norms[i] = m.Row(i).SquaredNorm()
 	}
+	dense := kernel.Dense(m.dense, m.Len(), m.Dense)
+	for start := 0; start < m.Len() && m.Dense > 0; start += panelRows {
+		rows := min(panelRows, m.Len()-start)
+		panel := kernel.Dense(make([]float32, m.Dense*rows), m.Dense, rows)
+		kernel.Copy(panel, dense.Slice(start, start+rows).T())
+		index.panels = append(index.panels, panel)
+	}
 	return index
 }
 
 // SquaredNorm is the row's dot product with itself.
 func (r Row) SquaredNorm() float32 {
-	return dot(r.Dense, r.Dense) + dot(r.Values, r.Values)
-}
-
-func dot(a, b []float32) (sum float32) {
-	for i, v := range a {
-		sum += v * b[i]
-	}
-	return sum
+	return kernel.Dot(r.Dense, r.Dense) + kernel.Dot(r.Values, r.Values)
 }
 
 // Distances sets out[i] to the squared distance between query and row i.
 func (x *Index) Distances(out []float32, query Row) {
 	out = out[:len(x.norms)]
-	for i := range out {
-		out[i] = dot(query.Dense, x.dense[i*x.Dense:])
+	if x.Dense == 0 {
+		clear(out)
+	}
+	for i, panel := range x.panels {
+		kernel.MatMul(kernel.Dense(out[i*panelRows:][:panel.Cols], 1, panel.Cols), kernel.Dense(query.Dense, 1, x.Dense), panel)
 	}
 	for j, column := range query.Columns {
 		value := query.Values[j]
@@ -83,7 +95,9 @@ func (x *Index) Distances(out []float32, query Row) {
 	}
 	queryNorm := query.SquaredNorm()
 	for i, norm := range x.norms {
-		out[i] = max(0, queryNorm+norm-2*out[i])
+		if out[i] = queryNorm + norm - 2*out[i]; out[i] < 0 {
+			out[i] = 0
+		}
 	}
 }
 

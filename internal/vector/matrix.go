@@ -69,6 +69,21 @@ func (m *Matrix) Select(rows []int) *Matrix {
 	return selected
 }
 
+// Join returns the rows of parts in one matrix.
+func Join(shape Shape, parts []*Matrix) *Matrix {
+	rows, values := 0, 0
+	for _, part := range parts {
+		rows, values = rows+part.Len(), values+len(part.values)
+	}
+	joined := &Matrix{shape, make([]float32, 0, rows*shape.Dense), make([]int64, 0, rows), make([]int32, 0, values), make([]float32, 0, values)}
+	for _, part := range parts {
+		for i := range part.Len() {
+			joined.Append(part.Row(i))
+		}
+	}
+	return joined
+}
+
 // Save stores the matrix in arrays whose names start with name.
 func (m *Matrix) Save(file *modelfile.File, name string) {
 	modelfile.Put(file, name+".dense", m.dense)
