@@ -37,6 +37,9 @@ type Setting struct {
 type Example struct {
 	Doc       *tokenize.Doc
 	Sarcastic bool
+	// Taught says that Teacher holds a larger model's log-odds of sarcasm.
+	Taught  bool
+	Teacher float32
 	// Origin names the corpus that the post is from, where the input says.
 	Origin string
 }
