@@ -22,6 +22,7 @@ func init() { subcommands = append(subcommands, newCorpusCommand) }
 
 type corpusFlags struct {
 	data          *dataFlags
+	topic         *topicFlags
 	tags          func() (*labeltag.Set, error)
 	out, cleaning string
 	options       corpus.Options
@@ -36,10 +37,12 @@ func newCorpusCommand() *cobra.Command {
 			"train.jsonl, dev.jsonl and test.jsonl, with no text in two parts. An --out that is named\n" +
 			"like a JSON Lines file gets all the posts, unsplit. Reports what each step removed.",
 		Example: "  deadpan corpus archive/*.jsonl.gz --untagged negative --balance --out corpus\n" +
-			"  deadpan corpus tweets.csv --numeric --clean paper --out numeric.jsonl",
+			"  deadpan corpus tweets.csv --numeric --clean paper --out numeric.jsonl\n" +
+			"  deadpan corpus --brokers localhost:9092 --topic tweets --since 72h --untagged negative --out corpus",
 		RunE: c.run,
 	}
 	c.data, c.tags = addDataFlags(command, "`file` of posts"), addTagFlags(command)
+	c.topic = addTopicFlags(command)
 	addJSONFlag(command)
 	flags := command.Flags()
 	flags.StringVar(&c.out, "out", "", "`folder` for the three parts, or one .jsonl file")
@@ -105,17 +108,31 @@ func (c *corpusFlags) prepare(command *cobra.Command) (paths []string, err error
 	return paths, nil
 }
 
+func (c *corpusFlags) input(args []string) (corpus.Posts, error) {
+	byLabel := c.options.Untagged == corpus.UntaggedByLabel
+	if c.topic.topic == "" {
+		if err := c.data.take(args); err != nil || !byLabel {
+			return c.data.plain(c.data.paths...), err
+		}
+		return c.data.labelled(c.data.paths...), nil
+	}
+	switch {
+	case len(args)+len(c.data.paths) > 0:
+		return nil, usageErrorf("name files or a --topic, not both")
+	case byLabel:
+		return nil, usageErrorf("--untagged label is for files: the labels on a topic are a model's own")
+	}
+	return corpusPosts(c.topic.posts(c.data.inputFlags)), nil
+}
+
 func (c *corpusFlags) run(command *cobra.Command, args []string) error {
-	if err := c.data.take(args); err != nil {
+	posts, err := c.input(args)
+	if err != nil {
 		return err
 	}
 	paths, err := c.prepare(command)
 	if err != nil {
 		return err
-	}
-	posts := c.data.plain(c.data.paths...)
-	if c.options.Untagged == corpus.UntaggedByLabel {
-		posts = c.data.labelled(c.data.paths...)
 	}
 	built, err := corpus.Build(posts, c.options)
 	if err != nil {

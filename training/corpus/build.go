@@ -36,7 +36,8 @@ type Row struct {
 	LabelledBy string `json:"labelled_by"` // hashtag, input or untagged
 	Source     string `json:"source,omitempty"`
 
-	disputed bool
+	fingerprint       uint64
+	numeric, disputed bool
 }
 
 // Step says how many posts one step removed.
@@ -70,7 +71,6 @@ type Corpus struct {
 type builder struct {
 	Options
 	rows            []Row
-	numeric         []bool // beside rows
 	seen            map[uint64]int
 	removed         [len(stepNames)]int
 	whole, stripped tokenize.Doc
@@ -139,18 +139,17 @@ func keepAll(int) bool { return false }
 // keep adds a row unless its text is known. A stated label beats the mere lack
 // of a tag, and two stated labels that differ cancel.
 func (b *builder) keep(row Row) {
-	key := Fingerprint(&b.stripped)
-	i, known := b.seen[key]
+	row.fingerprint, row.numeric = Fingerprint(&b.stripped), len(b.stripped.Quantities) > 0
+	i, known := b.seen[row.fingerprint]
 	if !known {
-		b.seen[key] = len(b.rows)
-		b.rows, b.numeric = append(b.rows, row), append(b.numeric, len(b.stripped.Quantities) > 0)
+		b.seen[row.fingerprint], b.rows = len(b.rows), append(b.rows, row)
 		return
 	}
 	b.removed[stepDuplicates]++
 	switch first := &b.rows[i]; {
 	case row.LabelledBy == "untagged":
 	case first.LabelledBy == "untagged":
-		*first, b.numeric[i] = row, len(b.stripped.Quantities) > 0
+		*first = row
 	case first.Label != row.Label:
 		first.disputed = true
 	}
@@ -160,11 +159,11 @@ func (b *builder) keep(row Row) {
 // balanced, so that the others keep the feed's own share of sarcasm.
 func (b *builder) split(corpus *Corpus) {
 	var classes [2][]Row
-	for i, row := range b.rows {
+	for _, row := range b.rows {
 		switch {
 		case row.disputed:
 			b.removed[stepDisputed]++
-		case b.Numeric && !b.numeric[i]:
+		case b.Numeric && !row.numeric:
 			b.removed[stepNumeric]++
 		default:
 			classes[row.Label] = append(classes[row.Label], row)
@@ -175,6 +174,8 @@ func (b *builder) split(corpus *Corpus) {
 		random.Shuffle(len(rows), func(i, j int) { rows[i], rows[j] = rows[j], rows[i] })
 	}
 	for label, rows := range classes {
+		// A topic's partitions arrive in any order, which must not change the split.
+		slices.SortFunc(rows, func(a, b Row) int { return cmp.Compare(a.fingerprint, b.fingerprint) })
 		shuffle(rows)
 		test := partSize(b.Test, len(rows), len(rows))
 		dev := partSize(b.Dev, len(rows), len(rows)-test)
