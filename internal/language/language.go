@@ -1,7 +1,14 @@
-// Package language tells which bundled model can read a post.
+// Package language tells which bundled model can read a post. It uses integer
+// arithmetic alone, so every CPU agrees.
 package language
 
-import "github.com/deadpan/deadpan/internal/tokenize"
+import (
+	_ "embed" // the bundled table
+	"fmt"
+	"sync"
+
+	"github.com/deadpan/deadpan/internal/tokenize"
+)
 
 // Language is one that has a bundled model, or Other.
 type Language uint8
@@ -14,8 +21,25 @@ const (
 	Other
 )
 
+func (l Language) String() string {
+	return [...]string{"English", "Tamil", "Malayalam", "Other"}[l]
+}
+
+// training/language makes this file.
+//
+//go:embed gate.model
+var bundledFile []byte
+
+var bundled = sync.OnceValue(func() *Table {
+	table, err := Load(bundledFile)
+	if err != nil {
+		panic(fmt.Sprintf("the language table of this build is broken: %v", err))
+	}
+	return table
+})
+
 // Identify returns the language of doc. hint is the payload's language code,
-// or empty.
+// or empty. It allocates nothing and is safe for concurrent use.
 func Identify(doc *tokenize.Doc, hint string) Language {
-	return English
+	return bundled().Identify(doc, hint)
 }
