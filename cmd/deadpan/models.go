@@ -66,10 +66,7 @@ func runModels(command *cobra.Command, args []string) error {
 		description := describeModel(file, name)
 		values, tables = append(values, description), append(tables, description.table())
 	}
-	if wantsJSON(command) {
-		return printJSONLines(command.OutOrStdout(), values...)
-	}
-	return eval.WriteText(command.OutOrStdout(), tables...)
+	return printResults(command, values, tables...)
 }
 
 // loadModelFile is openModelFile with the weights checked and loaded.

@@ -22,8 +22,12 @@ func wantsJSON(command *cobra.Command) bool {
 
 // printResult writes value as a line of JSON, or its tables for people.
 func printResult(command *cobra.Command, value any, tables ...eval.Table) error {
+	return printResults(command, []any{value}, tables...)
+}
+
+func printResults[T any](command *cobra.Command, values []T, tables ...eval.Table) error {
 	if wantsJSON(command) {
-		return printJSONLines(command.OutOrStdout(), value)
+		return printJSONLines(command.OutOrStdout(), values...)
 	}
 	return eval.WriteText(command.OutOrStdout(), tables...)
 }

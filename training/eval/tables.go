@@ -9,9 +9,9 @@ import (
 
 // Table is results laid out for people: on a terminal, in a page or in the docs.
 type Table struct {
-	Title  string
-	Header []string
-	Rows   [][]string
+	Title  string     `json:"title"`
+	Header []string   `json:"header"`
+	Rows   [][]string `json:"rows"`
 }
 
 // Figure formats a metric.

@@ -29,6 +29,23 @@ func WriteText(w io.Writer, tables ...Table) error {
 	return columns.Flush()
 }
 
+// WriteMarkdown writes tables whose cells hold no markup.
+func WriteMarkdown(w io.Writer, tables ...Table) error {
+	var text strings.Builder
+	line := func(cells []string) { text.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
+	for _, table := range tables {
+		text.WriteString(table.Title + ".\n\n")
+		line(table.Header)
+		text.WriteString(strings.Repeat("|---", len(table.Header)) + "|\n")
+		for _, row := range table.Rows {
+			line(row)
+		}
+		text.WriteString("\n")
+	}
+	_, err := io.WriteString(w, text.String())
+	return err
+}
+
 // printable keeps names from the input from steering the terminal.
 func printable(text string) string {
 	return strings.Map(func(r rune) rune {
