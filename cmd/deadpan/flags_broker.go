@@ -40,6 +40,13 @@ func addBrokerFlags(command *cobra.Command) *brokerFlags {
 	return b
 }
 
+// beBrief shortens the wait for Kafka, for a command that someone is watching.
+func (b *brokerFlags) beBrief(command *cobra.Command) *brokerFlags {
+	b.ConnectTimeout = 5 * time.Second
+	command.Flag("connect-timeout").DefValue = b.ConnectTimeout.String()
+	return b
+}
+
 // client does not connect yet. The caller closes it.
 func (b *brokerFlags) client(command *cobra.Command) (*broker.Client, error) {
 	config := b.Config

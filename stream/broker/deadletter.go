@@ -99,7 +99,7 @@ func (s *session) writeDeadLetters(ctx context.Context, batch *stream.Batch, inp
 		previous = outcome.Message
 		letter := ParseDeadLetter(&inputs[previous]) // drops the headers of an earlier rejection
 		letter.Source, letter.Reason = batch.Messages[previous].Place.String(), clip(outcome.Err.Error(), maxReasonBytes)
-		letter.Partial, letter.Size = s.pipeline.NoText(), len(letter.Value)
+		letter.Partial, letter.Size = s.pipeline.NoText() || inputs[previous].Err != nil, len(letter.Value)
 		if s.pipeline.NoText() {
 			letter.Value = []byte{}
 		}

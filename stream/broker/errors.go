@@ -75,6 +75,8 @@ func Remedy(err error) string {
 		return "keep --session-timeout within the broker's group.min.session.timeout.ms (6s by default) and group.max.session.timeout.ms"
 	case errors.Is(err, errMissingTopic):
 		return "check the name, create the topic, or pass --create-topics"
+	case errors.Is(err, errNoPost):
+		return "name the fields with --text-field and --id-field, or the registry with --schema-registry"
 	case isAny(err, io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE):
 		return "the broker closed the connection: check that --tls and --sasl-mechanism are what this port expects"
 	case isType[*net.OpError](err):

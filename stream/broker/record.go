@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kbin"
+
+	"github.com/deadpan/deadpan/stream"
 )
 
 // Record is one Kafka record. A nil Value is a tombstone.
@@ -56,4 +58,16 @@ func (h Headers) List() (list []Header) {
 func (r *Record) size() int {
 	const framing = 32
 	return framing + len(r.Key) + len(r.Value) + len(r.Headers)
+}
+
+func appendMessages(messages []stream.Message, records []Record) []stream.Message {
+	var prefix string
+	for i := range records {
+		record := &records[i]
+		if i == 0 || record.Partition != records[i-1].Partition {
+			prefix = record.Partition.String() + "/"
+		}
+		messages = append(messages, stream.Message{Place: stream.Place{Prefix: prefix, Number: record.Offset}, Value: record.Value, Err: record.Err})
+	}
+	return messages
 }

@@ -28,7 +28,6 @@ type session struct {
 	intake      context.Context
 	stopIntake  context.CancelFunc
 	fetcher     *fetcher
-	prefixes    map[Partition]string
 	finished    bool // every partition was read up to its stop
 	unwritten   atomic.Int32
 	sink        *Sink
@@ -51,7 +50,7 @@ type receipt struct {
 
 func (w *Worker) newSession(intake context.Context, m *member, partitions []Partition) (s *session, err error) {
 	c, o := w.client, &w.options
-	s = &session{Worker: w, member: m, intake: intake, prefixes: map[Partition]string{}, uncommitted: offsets{}}
+	s = &session{Worker: w, member: m, intake: intake, uncommitted: offsets{}}
 	c.refresh(intake, o.In...)
 	if o.ExactlyOnce {
 		if s.transaction, err = c.takeOver(intake, o.Group, partitions, min(max(o.SessionTimeout, 30*time.Second), 15*time.Minute)); err != nil {
@@ -70,9 +69,6 @@ func (w *Worker) newSession(intake context.Context, m *member, partitions []Part
 	s.sink = &Sink{options: o.Out, producer: p}
 	s.fetcher = c.newFetcher("reading the input", start, w.stop)
 	s.fetcher.onExpired = func(count int64) { w.status.expired.Add(count) }
-	for _, partition := range partitions {
-		s.prefixes[partition] = partition.String() + "/"
-	}
 	w.status.setPhase(nil)
 	w.status.noteWritten(start)
 	if ends, err := c.listOffsets(intake, partitions, listEnd, readCommitted); err == nil {
@@ -182,7 +178,7 @@ func (s *session) Read(ctx context.Context, batch *stream.Batch) (err error) {
 	defer context.AfterFunc(ctx, s.stopIntake)() // a failed write ends the wait for input
 	if r.records, err = s.fetcher.read(s.intake, r.records[:0], r.reached); err == nil {
 		r.fetched, r.caughtUp = s.fetcher.fetched, s.fetcher.caughtUp()
-		s.fill(batch, r)
+		batch.Messages = appendMessages(batch.Messages, r.records)
 		err = s.client.retry(s.intake, "asking the Schema Registry", func() error { return s.pipeline.Prepare(s.intake, batch) })
 	} else {
 		s.finished = errors.Is(err, io.EOF)
@@ -193,18 +189,6 @@ func (s *session) Read(ctx context.Context, batch *stream.Batch) (err error) {
 		return io.EOF
 	}
 	return err
-}
-
-func (s *session) fill(batch *stream.Batch, r *receipt) {
-	var partition Partition
-	var prefix string
-	for i := range r.records {
-		record := &r.records[i]
-		if record.Partition != partition {
-			partition, prefix = record.Partition, s.prefixes[record.Partition]
-		}
-		batch.Messages = append(batch.Messages, stream.Message{Place: stream.Place{Prefix: prefix, Number: record.Offset}, Value: record.Value, Err: record.Err})
-	}
 }
 
 // Write makes the batch's offsets committable only once its results and dead

@@ -60,8 +60,8 @@ func (c *Client) requireTopics(ctx context.Context, topics, creatable []string) 
 			return missingError(required, missing)
 		}
 		for _, topic := range absent {
-			if err := c.createTopic(ctx, response.ControllerID, topic); err != nil {
-				return fmt.Errorf("topic %q %w, and creating it failed: %w", topic, errMissingTopic, err)
+			if err := c.createTopic(ctx, response.ControllerID, topic, false); err != nil {
+				return err
 			}
 		}
 		if len(absent) > 0 {
@@ -88,7 +88,12 @@ func missingError(topics []string, since map[string]time.Time) error {
 }
 
 // createTopic leaves the numbers of partitions and replicas to the cluster.
-func (c *Client) createTopic(ctx context.Context, controller int32, topic string) error {
+func (c *Client) createTopic(ctx context.Context, controller int32, topic string, dryRun bool) (err error) {
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("topic %q %w, and cannot be created: %w", topic, errMissingTopic, err)
+		}
+	}()
 	c.layout.mutex.Lock()
 	address, known := c.layout.brokers[controller]
 	c.layout.mutex.Unlock()
@@ -98,14 +103,15 @@ func (c *Client) createTopic(ctx context.Context, controller int32, topic string
 	response, err := send[*kmsg.CreateTopicsResponse](ctx, c, address, &kmsg.CreateTopicsRequest{
 		Topics:        []kmsg.CreateTopicsRequestTopic{{Topic: topic, NumPartitions: -1, ReplicationFactor: -1}},
 		TimeoutMillis: brokerTimeoutMillis,
+		ValidateOnly: dryRun,
 	})
 	if err != nil {
 		return err
 	}
 	for _, created := range response.Topics {
-		if err = codeError(created.ErrorCode); err == nil {
+		if err = codeError(created.ErrorCode); err == nil && !dryRun {
 			c.log.Info("created topic", zap.String("topic", topic))
-		} else if !errors.Is(err, kafka.TopicAlreadyExists) {
+		} else if err != nil && !errors.Is(err, kafka.TopicAlreadyExists) {
 			return err
 		}
 	}
