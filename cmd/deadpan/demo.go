@@ -39,11 +39,6 @@ address, so that any Kafka client can join in. Nothing is kept when it stops.`,
 		if !command.Flags().Changed("log-level") {
 			log = log.WithOptions(zap.IncreaseLevel(zap.WarnLevel))
 		}
-		s, err := serviceFlags.start(command, pipeline, log)
-		if err != nil {
-			return err
-		}
-		defer s.close()
 		embedded, err := demo.StartBroker(kfake.Ports(int(*port)), kfake.AllowAutoTopicCreation(),
 			kfake.SeedTopics(3, demoInput, demoOutput, broker.DeadLetterTopic(demoOutput)))
 		if err != nil {
@@ -55,6 +50,14 @@ address, so that any Kafka client can join in. Nothing is kept when it stops.`,
 			return err
 		}
 		defer client.Close()
+		s, err := serviceFlags.start(command, pipeline, log)
+		if err != nil {
+			return err
+		}
+		defer s.close()
+		if err := s.showPage(client, demoOutput, pipeline.model); err != nil {
+			return err
+		}
 
 		tasks, ctx := errgroup.WithContext(command.Context())
 		began := time.Now()

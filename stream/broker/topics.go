@@ -103,7 +103,7 @@ func (c *Client) createTopic(ctx context.Context, controller int32, topic string
 	response, err := send[*kmsg.CreateTopicsResponse](ctx, c, address, &kmsg.CreateTopicsRequest{
 		Topics:        []kmsg.CreateTopicsRequestTopic{{Topic: topic, NumPartitions: -1, ReplicationFactor: -1}},
 		TimeoutMillis: brokerTimeoutMillis,
-		ValidateOnly: dryRun,
+		ValidateOnly:  dryRun,
 	})
 	if err != nil {
 		return err
