@@ -5,6 +5,7 @@ package model
 import (
 	"fmt"
 
+	"github.com/deadpan/deadpan/internal/magnitude"
 	"github.com/deadpan/deadpan/internal/modelfile"
 	"github.com/deadpan/deadpan/internal/tokenize"
 )
@@ -25,6 +26,12 @@ type Scorer interface {
 	// are gone from doc.Tokens but not from doc.Text, so read the text only
 	// through tokens.
 	Score(doc *tokenize.Doc) float64
+}
+
+// NumberReader is a Scorer that holds quantities against usual ranges, and can
+// say which.
+type NumberReader interface {
+	Readings(doc *tokenize.Doc) []magnitude.Reading
 }
 
 // Loader rebuilds a model. It checks every size and index, so that no file can
