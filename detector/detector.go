@@ -20,6 +20,12 @@ type Options struct {
 	Model string
 	// NumericModel and GeneralModel are files that score every post of one route.
 	NumericModel, GeneralModel string
+	// SecondStage is a file, usually of a larger model, that decides the posts
+	// of its language on which the first model is in doubt.
+	SecondStage string
+	// Doubt is how far below the threshold a score is in doubt, in log-odds.
+	// Twice as far above it is too. Zero means DefaultDoubt.
+	Doubt float64
 	// Threshold, if not nil, replaces the models' own.
 	Threshold *float64
 	// Lang picks one bundled model for all posts: "en", "ta" or "ml".
@@ -53,6 +59,9 @@ type slot struct {
 func Load(options Options) (*Detector, error) {
 	if t := options.Threshold; t != nil && !(*t >= 0 && *t <= 1) {
 		return nil, fmt.Errorf("%w: threshold %v is not between 0 and 1", ErrOption, *t)
+	}
+	if !(options.Doubt >= 0) {
+		return nil, fmt.Errorf("%w: doubt %v is below 0", ErrOption, options.Doubt)
 	}
 	tags, err := labeltag.NewSet(options.SarcasticTags, options.SincereTags)
 	if err != nil {

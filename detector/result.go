@@ -59,7 +59,7 @@ type Result struct {
 	Hashtags []string // lower case, without their sign
 	Mentions []string
 	Numbers  []Number
-	Evidence []Evidence // strongest first; only with Options.Explain
+	Evidence []Evidence // most sarcastic first; only with Options.Explain
 }
 
 // Number is a quantity in the text.

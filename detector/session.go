@@ -15,6 +15,7 @@ type Session struct {
 	detector *Detector
 	scorers  []model.Scorer // beside detector.models, made on first use
 	doc      tokenize.Doc
+	reduced  tokenize.Doc // doc without one part, for explain
 	result   Result
 }
 
@@ -81,15 +82,27 @@ func withoutSign(tag string) string {
 	return strings.ToLower(tag[size:])
 }
 
-func (s *Session) score(index int) {
-	r, m := &s.result, s.detector.models[index]
+func (s *Session) scorer(index int) model.Scorer {
 	if s.scorers[index] == nil {
-		s.scorers[index] = m.NewScorer()
+		s.scorers[index] = s.detector.models[index].NewScorer()
 	}
-	r.Scored, r.Score = true, model.Round(s.scorers[index].Score(&s.doc))
+	return s.scorers[index]
+}
+
+func (s *Session) score(index int) {
+	score := s.scorer(index).Score(&s.doc)
+	if first := s.detector.models[index]; first.doubts(score) {
+		index = first.secondStage
+		score = s.scorer(index).Score(&s.doc)
+	}
+	r, m := &s.result, s.detector.models[index]
+	r.Scored, r.Score = true, model.Round(score)
 	r.Lang, r.Threshold, r.Model = m.Lang, m.Threshold, m.Name
 	r.Label, r.DecidedBy = NotSarcastic, ByModel
 	if r.Score >= r.Threshold {
 		r.Label = Sarcastic
+	}
+	if s.detector.explain {
+		s.explain(s.scorer(index), score)
 	}
 }

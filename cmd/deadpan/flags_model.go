@@ -18,6 +18,8 @@ func addModelFlags(command *cobra.Command) *modelFlags {
 	flags.StringVar(&m.Model, "model", "", "model `file` that scores every post (default: the bundled models, picked by language)")
 	flags.StringVar(&m.NumericModel, "numeric-model", "", "model `file` for posts with a quantity")
 	flags.StringVar(&m.GeneralModel, "general-model", "", "model `file` for posts without a quantity")
+	flags.StringVar(&m.SecondStage, "second-stage", "", "larger model `file` that decides the posts on which the first is in doubt")
+	flags.Float64Var(&m.Doubt, "doubt", detector.DefaultDoubt, "`log-odds` below the threshold, and twice that above, within which a post goes to --second-stage")
 	flags.Func("threshold", "`score` from which a post is sarcastic (default: the model's own)", func(text string) error {
 		value, err := strconv.ParseFloat(text, 64)
 		if err != nil {
