@@ -76,7 +76,7 @@ func (r *Reader) stance() int {
 			value = -value
 		}
 		if total += value; opening == 0 && value*value > 1 {
-			opening = value / 3
+			opening = value
 		}
 	}
 	switch total += opening; {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 
+	"github.com/deadpan/deadpan/internal/kernel"
 	"github.com/deadpan/deadpan/internal/model/fast"
 	"github.com/deadpan/deadpan/training/backprop"
 	"github.com/deadpan/deadpan/training/recipe"
@@ -33,7 +34,8 @@ type network struct {
 }
 
 func newNetwork(job *recipe.Job, rows int) (*network, error) {
-	dim, filters := job.Settings.Int("dim"), job.Settings.Int("filters")
+	dim := job.Settings.Int("dim")
+	filters := (job.Settings.Int("filters") + kernel.FilterBlock - 1) / kernel.FilterBlock * kernel.FilterBlock
 	g := backprop.NewGraph(job.Seed)
 	n := &network{graph: g, width: job.Settings.Int("width"), targets: make([]float32, batchSize), weights: make([]float32, batchSize)}
 	n.embedding = g.NewEmbedding(rows, dim, batchSize*(maxWords+2), 0.1)

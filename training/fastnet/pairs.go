@@ -105,7 +105,7 @@ func spell(value float64, unit string) string {
 		minutes := int(math.Round(value*2)) * 30 % (24 * 60)
 		return fmt.Sprintf("%d:%02d %s", (minutes/60+11)%12+1, minutes%60, [...]string{"am", "pm"}[minutes/720])
 	case "celsius":
-		return number + " degrees"
+		return number + " degrees C"
 	case "km/h":
 		return number + " kph"
 	case "inch":

@@ -5,11 +5,9 @@ package fastnet
 
 import (
 	"context"
-	"fmt"
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/deadpan/deadpan/internal/kernel"
 	"github.com/deadpan/deadpan/internal/model"
 	"github.com/deadpan/deadpan/internal/model/fast"
 	"github.com/deadpan/deadpan/training/leaks"
@@ -25,7 +23,7 @@ var Recipes = []recipe.Recipe{{
 	Settings: []recipe.Setting{
 		{Name: "words", Default: 46_000, Min: 1, Max: fast.MaxRows - fast.FirstWordRow, Help: "commonest words that get their own row of the convolution table"},
 		{Name: "dim", Default: 64, Min: 4, Max: 1024, Help: "size of a word vector; it costs nothing in serving"},
-		{Name: "filters", Default: 128, Min: kernel.FilterBlock, Max: 1024, Help: "convolution filters, a multiple of 64"},
+		{Name: "filters", Default: 128, Min: 1, Max: 1024, Help: "convolution filters, rounded up to a multiple of 64"},
 		{Name: "width", Default: 3, Min: 1, Max: 7, Help: "words under a filter"},
 		{Name: "epochs", Default: 3, Min: 1, Max: 1000, Grid: []string{"2", "3", "5"}, Help: "passes of the network over the data"},
 		{Name: "rate", Default: 0.003, Min: 1e-6, Max: 1e6, Grid: []string{"0.001", "0.003"}, Help: "the network's highest learning rate"},
@@ -48,9 +46,6 @@ var Recipes = []recipe.Recipe{{
 func train(ctx context.Context, job *recipe.Job) (model.Model, error) {
 	if job.Base != nil {
 		return adapt(ctx, job)
-	}
-	if filters := job.Settings.Int("filters"); filters%kernel.FilterBlock != 0 {
-		return nil, fmt.Errorf("filters must be a multiple of %d, not %d", kernel.FilterBlock, filters)
 	}
 	job.Train, job.Dev = leaks.Repair(job.Train), leaks.Repair(job.Dev)
 	m := &fast.Model{Shape: fast.Shape{Width: job.Settings.Int("width")}}

@@ -30,8 +30,6 @@ type Model struct {
 	Bias  []int16
 	// Grams holds the weights of hashed n-grams. Its length is a power of two.
 	Grams []int16
-	// Knowledge is the source of the magnitude table.
-	Knowledge string
 
 	magnitudes *magnitude.Table
 }
@@ -41,6 +39,8 @@ type Shape struct {
 	Width   int  `json:"width"`
 	General Head `json:"general"`
 	Numeric Head `json:"numeric"`
+	// Knowledge is the source of the magnitude table.
+	Knowledge string `json:"knowledge"`
 }
 
 // Head turns Features into log-odds.
@@ -61,7 +61,6 @@ func (m *Model) Save(file *modelfile.File) error {
 	modelfile.Put(file, "table", m.Table)
 	modelfile.Put(file, "bias", m.Bias)
 	modelfile.Put(file, "grams", m.Grams)
-	modelfile.Put(file, "knowledge", []byte(m.Knowledge))
 	return modelfile.PutJSON(file, "shape", m.Shape)
 }
 
@@ -73,7 +72,6 @@ func Load(file *modelfile.File) (*Model, error) {
 		Table:      modelfile.Get[int8](r, "table", modelfile.AnyLength),
 		Bias:       modelfile.Get[int16](r, "bias", modelfile.AnyLength),
 		Grams:      modelfile.Get[int16](r, "grams", modelfile.AnyLength),
-		Knowledge:  string(modelfile.Get[byte](r, "knowledge", modelfile.AnyLength)),
 	}
 	if r.JSON("shape", &m.Shape); r.Err != nil {
 		return nil, r.Err
