@@ -52,7 +52,7 @@ const panelRows = 256
 type Index struct {
 	*Matrix
 
-	panels   []kernel.Matrix // the dense part, transposed in runs of panelRows
+	panels   []kernel.Matrix // the dense part times -2, transposed in runs of panelRows
 	byColumn Transposed
 	norms    []float32 // squared
 }
@@ -68,6 +68,9 @@ func NewIndex(m *Matrix) *Index {
 		rows := min(panelRows, m.Len()-start)
 		panel := kernel.Dense(make([]float32, m.Dense*rows), m.Dense, rows)
 		kernel.Copy(panel, dense.Slice(start, start+rows).T())
+		for i := range panel.Data {
+			panel.Data[i] *= -2
+		}
 		index.panels = append(index.panels, panel)
 	}
 	return index
@@ -78,25 +81,18 @@ func (r Row) SquaredNorm() float32 {
 	return kernel.Dot(r.Dense, r.Dense) + kernel.Dot(r.Values, r.Values)
 }
 
-// Distances sets out[i] to the squared distance between query and row i.
+// Distances sets out[i] to the squared distance between query and row i, less
+// the query's squared norm. That orders the rows alike and saves a pass.
 func (x *Index) Distances(out []float32, query Row) {
 	out = out[:len(x.norms)]
-	if x.Dense == 0 {
-		clear(out)
-	}
+	copy(out, x.norms)
 	for i, panel := range x.panels {
-		kernel.MatMul(kernel.Dense(out[i*panelRows:][:panel.Cols], 1, panel.Cols), kernel.Dense(query.Dense, 1, x.Dense), panel)
+		kernel.MatMulAdd(kernel.Dense(out[i*panelRows:][:panel.Cols], 1, panel.Cols), kernel.Dense(query.Dense, 1, x.Dense), panel)
 	}
 	for j, column := range query.Columns {
-		value := query.Values[j]
+		value := -2 * query.Values[j]
 		for _, posting := range x.byColumn.Column(int(column)) {
 			out[posting.Row] += value * posting.Value
-		}
-	}
-	queryNorm := query.SquaredNorm()
-	for i, norm := range x.norms {
-		if out[i] = queryNorm + norm - 2*out[i]; out[i] < 0 {
-			out[i] = 0
 		}
 	}
 }
@@ -105,20 +101,27 @@ func (x *Index) Distances(out []float32, query Row) {
 // first. Of equal values the earlier wins.
 func Smallest(best []int, values []float32, k int) []int {
 	best = best[:0]
-	var worst float32
-	for i, value := range values {
+	for i := 0; i < len(values); i++ {
 		if len(best) == k {
-			if value >= worst {
-				continue
+			if i += firstBelow(values[i:], values[best[k-1]]); i == len(values) {
+				break
 			}
 			best = best[:k-1]
 		}
 		place := len(best)
-		for place > 0 && values[best[place-1]] > value {
+		for place > 0 && values[best[place-1]] > values[i] {
 			place--
 		}
 		best = slices.Insert(best, place, i)
-		worst = values[best[len(best)-1]]
 	}
 	return best
+}
+
+func firstBelow(values []float32, limit float32) int {
+	for i, value := range values {
+		if value < limit {
+			return i
+		}
+	}
+	return len(values)
 }

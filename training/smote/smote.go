@@ -5,6 +5,7 @@ package smote
 
 import (
 	"context"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -82,7 +83,7 @@ func findNeighbours(ctx context.Context, rows *vector.Matrix, members []int, wan
 			distances := make([]float32, len(pool))
 			return func(i int) {
 				index.Distances(distances, index.Row(i))
-				distances[i] = -1 // the row itself comes first, even among its copies
+				distances[i] = -math.MaxFloat32 // the row itself comes first, even among its copies
 				best := vector.Smallest(nil, distances, neighbours+1)
 				if len(best) > 1 {
 					best = best[1:]

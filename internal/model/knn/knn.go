@@ -44,11 +44,12 @@ func (v *Voters) NewScorer(vector.Shape) func(vector.Row) float64 {
 	return func(row vector.Row) float64 {
 		v.rows.Distances(distances, row)
 		nearest = vector.Smallest(nearest, distances, v.k)
+		norm := row.SquaredNorm()
 		var votes, pull float64
 		for _, i := range nearest {
 			vote := float64(v.sarcastic[i])
 			votes += vote
-			pull += (vote - 0.5) / (1 + math.Sqrt(float64(distances[i])))
+			pull += (vote - 0.5) / (1 + math.Sqrt(float64(max(distances[i]+norm, 0))))
 		}
 		k := float64(v.k)
 		return min(max((votes+0.5+pull/k)/(k+1), 0), 1)

@@ -27,8 +27,11 @@ type Machine struct {
 // Kernel sets out[i] to the kernel's value between query and row i.
 func Kernel(out []float32, rows *vector.Index, query vector.Row, gamma float32) {
 	rows.Distances(out, query)
+	norm := query.SquaredNorm()
 	for i, distance := range out {
-		out[i] = -gamma * distance
+		if out[i] = -gamma * (distance + norm); out[i] > 0 { // by rounding
+			out[i] = 0
+		}
 	}
 	// eˣ is σ(x)/(1-σ(x)), and the sigmoid is vectorised.
 	kernel.Sigmoid(out)
