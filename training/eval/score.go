@@ -3,52 +3,29 @@ package eval
 import (
 	"context"
 	"fmt"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/deadpan/deadpan/detector"
 	"github.com/deadpan/deadpan/internal/model"
+	"github.com/deadpan/deadpan/internal/parallel"
 	"github.com/deadpan/deadpan/training/corpus"
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-// inParts runs work on every core, over the numbers below n. newWorker is
-// called once on each goroutine.
-func inParts(ctx context.Context, n int, newWorker func() func(i int) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	parts := min(runtime.GOMAXPROCS(0), n)
-	for part := range parts {
-		group.Go(func() error {
-			work := newWorker()
-			for i := part * n / parts; i < (part+1)*n/parts; i++ {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := work(i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
-}
-
 // ScoreExamples returns the outcomes of parsed posts, with none yet Flagged.
 func ScoreExamples(ctx context.Context, m model.Model, examples []recipe.Example) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(examples))
-	return outcomes, inParts(ctx, len(examples), func() func(int) error {
+	err := parallel.For(ctx, len(examples), func() func(int) {
 		scorer := m.NewScorer()
-		return func(i int) error {
-			score := scorer.Score(examples[i].Doc)
-			if !(score >= 0 && score <= 1) {
-				return fmt.Errorf("the model gives a score of %v: its training diverged", score)
-			}
-			outcomes[i] = Outcome{Score: model.Round(score), Sarcastic: examples[i].Sarcastic}
-			return nil
+		return func(i int) {
+			outcomes[i] = Outcome{Score: model.Round(scorer.Score(examples[i].Doc)), Sarcastic: examples[i].Sarcastic}
 		}
 	})
+	for _, outcome := range outcomes {
+		if !(outcome.Score >= 0 && outcome.Score <= 1) {
+			return nil, fmt.Errorf("the model gives a score of %v: its training diverged", outcome.Score)
+		}
+	}
+	return outcomes, err
 }
 
 // Row is a post with a detector's answer.
@@ -92,9 +69,9 @@ func Scan(ctx context.Context, posts corpus.Posts, detectors []*detector.Detecto
 }
 
 func classify(ctx context.Context, d *detector.Detector, rows []Row) error {
-	return inParts(ctx, len(rows), func() func(int) error {
+	return parallel.For(ctx, len(rows), func() func(int) {
 		session := d.NewSession()
-		return func(i int) error {
+		return func(i int) {
 			row := &rows[i]
 			result := session.Classify(detector.Post{Text: row.Text, Lang: row.Lang, Literal: row.Literal})
 			row.Outcome, row.Route, row.Language = Outcome{Score: Unscored}, result.Route, "none"
@@ -102,7 +79,6 @@ func classify(ctx context.Context, d *detector.Detector, rows []Row) error {
 				row.Score, row.Flagged = result.Score, result.Score >= result.Threshold
 				row.Threshold, row.Language = result.Threshold, result.Lang
 			}
-			return nil
 		}
 	})
 }
