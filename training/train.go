@@ -91,7 +91,7 @@ func (p *Plan) complete() (*recipe.Job, error) {
 		job.Progress = func(string, int, int, string) {}
 	}
 	job.Settings = p.Recipe.Defaults()
-	if _, ok := job.Settings[baseRateSetting].(float64); ok && job.Base != nil {
+	if _, ok := job.Settings[baseRateSetting].(float64); ok && job.Base != nil && job.Base.BaseRate > 0 {
 		job.Settings[baseRateSetting] = job.Base.BaseRate
 	}
 	maps.Copy(job.Settings, p.Settings)

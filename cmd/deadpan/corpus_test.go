@@ -18,25 +18,25 @@ func taggedPosts(n int) (posts []string) {
 }
 
 func TestCorpusFromFilesOrATopicTrains(t *testing.T) {
-	b, posts := newBench(t), taggedPosts(100)
-	feed := b.write("feed.jsonl", strings.Join(posts, "\n"))
-	built := b.exits(0, "corpus", feed, feed, "--untagged", "negative", "--out", b.path("files"))
+	w, posts := newWorkshop(t), taggedPosts(100)
+	feed := w.write("feed.jsonl", strings.Join(posts, "\n"))
+	built := w.exits(0, "corpus", feed, feed, "--untagged", "negative", "--out", w.path("files"))
 	assert.Equal(t, map[string]any{"step": "duplicates", "removed": 100.0, "left": 100.0}, built.at("steps", 4))
-	assert.NotRegexp(t, "sarcasm|@desk", b.read(b.path("files/train.jsonl")))
-	b.exits(0, trainForest("--data", b.path("files/train.jsonl"), "--dev", b.path("files/dev.jsonl"), "--out", b.path("m"))...)
-	assert.Equal(t, 10.0, b.exits(0, "eval", "--model", b.path("m"), b.path("files/test.jsonl"))["posts"])
+	assert.NotRegexp(t, "sarcasm|@desk", w.read(w.path("files/train.jsonl")))
+	w.exits(0, trainForest("--data", w.path("files/train.jsonl"), "--dev", w.path("files/dev.jsonl"), "--out", w.path("m"))...)
+	assert.Equal(t, 10.0, w.exits(0, "eval", "--model", w.path("m"), w.path("files/test.jsonl"))["posts"])
 
 	cluster := brokertest.Start(t)
 	cluster.CreateTopic("tweets", 3)
 	cluster.Produce("tweets", append(posts, `{"id":"2","text":`, `{"limit":{"track":57}}`)...)
-	b.exits(3, "corpus", "--brokers", cluster.Address(), "--topic", "tweets", "--untagged", "negative", "--out", b.path("topic"))
-	assert.Equal(t, b.read(b.path("files/train.jsonl")), b.read(b.path("topic/train.jsonl")))
+	w.exits(3, "corpus", "--brokers", cluster.Address(), "--topic", "tweets", "--untagged", "negative", "--out", w.path("topic"))
+	assert.Equal(t, w.read(w.path("files/train.jsonl")), w.read(w.path("topic/train.jsonl")))
 }
 
 func TestCorpusSaysWhenItIsOfNoUse(t *testing.T) {
-	b := newBench(t)
-	b.fails(3, "--untagged negative", "corpus", b.write("feed.jsonl", strings.Join(taggedPosts(10), "\n")), "--out", b.path("all.jsonl"))
-	assert.Equal(t, 5, strings.Count(b.read(b.path("all.jsonl")), "\n"))
-	b.fails(1, "nothing was written", "corpus", b.test, "--out", b.path("all.jsonl"))
-	b.fails(2, "overwritten", "corpus", b.train, "--out", b.folder)
+	w := newWorkshop(t)
+	w.fails(3, "--untagged negative", "corpus", w.write("feed.jsonl", strings.Join(taggedPosts(10), "\n")), "--out", w.path("all.jsonl"))
+	assert.Equal(t, 5, strings.Count(w.read(w.path("all.jsonl")), "\n"))
+	w.fails(1, "nothing was written", "corpus", w.test, "--out", w.path("all.jsonl"))
+	w.fails(2, "overwritten", "corpus", w.train, "--out", w.folder)
 }
