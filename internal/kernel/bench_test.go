@@ -23,6 +23,16 @@ func BenchmarkMatMul(b *testing.B) {
 	}
 }
 
+// BenchmarkPackedRow is one step of a layer of 128 LSTM units.
+func BenchmarkPackedRow(b *testing.B) {
+	var weights Packed
+	weights.Set(Dense(make([]float32, 128*512), 128, 512))
+	c, x := Dense(make([]float32, 512), 1, 512), Dense(make([]float32, 128), 1, 128)
+	for b.Loop() {
+		weights.MulAdd(c, x)
+	}
+}
+
 // BenchmarkConvMax scores 20 random rows of a 15 MB table.
 func BenchmarkConvMax(b *testing.B) {
 	const words, width, filters, tokens = 40_000, 3, 128, 20

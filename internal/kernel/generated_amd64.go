@@ -54,6 +54,18 @@ func wideTile1AVX2(c *float32, a *float32, b *float32, depth int, cols int, cStr
 func narrowTile1AVX2(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
 
 //go:noescape
+func lstmForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
+
+//go:noescape
+func lstmBackwardAVX2(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+
+//go:noescape
+func gruForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
+
+//go:noescape
+func gruBackwardAVX2(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+
+//go:noescape
 func convMaxAVX2(out []int16, table []int8, width int, rows []int32, bias []int16)
 
 //go:noescape
@@ -106,6 +118,18 @@ func wideTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cS
 
 //go:noescape
 func narrowTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+
+//go:noescape
+func lstmForwardAVX512(units int, input []float32, state []float32, before []float32, after []float32)
+
+//go:noescape
+func lstmBackwardAVX512(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+
+//go:noescape
+func gruForwardAVX512(units int, input []float32, state []float32, before []float32, after []float32)
+
+//go:noescape
+func gruBackwardAVX512(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
 
 //go:noescape
 func convMaxAVX512(out []int16, table []int8, width int, rows []int32, bias []int16)

@@ -1377,6 +1377,1182 @@ repeat62:
 	VZEROUPPER
 	RET
 
+// func lstmForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·lstmForwardAVX2(SB), NOSPLIT, $0-104
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop63:
+	CMPQ         DX, $0x00000008
+	JLT          done64
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS float42a00000<>+0(SB), Y1
+	VBROADCASTSS floatc2a00000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS float4b40007f<>+0(SB), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS float3f317218<>+0(SB), Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y1, Y3
+	VFNMADD231PS Y2, Y3, Y0
+	VBROADCASTSS float3ab60b61<>+0(SB), Y2
+	VBROADCASTSS float3c088889<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f000000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y2, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VADDPS       Y0, Y1, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS float42a00000<>+0(SB), Y3
+	VBROADCASTSS floatc2a00000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VSUBPS       Y5, Y3, Y5
+	VFNMADD231PS Y4, Y5, Y2
+	VBROADCASTSS float3ab60b61<>+0(SB), Y4
+	VBROADCASTSS float3c088889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y4, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y3, Y2
+	VADDPS       Y2, Y2, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y4
+	VADDPS       Y4, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VADDPS       Y3, Y4, Y3
+	VDIVPS       Y3, Y4, Y3
+	MOVQ         before_base+56(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y4
+	VMULPS       Y4, Y1, Y4
+	VMULPS       Y2, Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y2, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y3, (BX)(CX*4)
+	VADDPS       Y4, Y4, Y0
+	VXORPS       Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS float42a00000<>+0(SB), Y1
+	VBROADCASTSS floatc2a00000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS float4b40007f<>+0(SB), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS float3f317218<>+0(SB), Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VSUBPS       Y5, Y1, Y5
+	VFNMADD231PS Y2, Y5, Y0
+	VBROADCASTSS float3ab60b61<>+0(SB), Y2
+	VBROADCASTSS float3c088889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y2, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VADDPS       Y0, Y1, Y0
+	VDIVPS       Y0, Y1, Y0
+	VADDPS       Y0, Y0, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VSUBPS       Y1, Y0, Y0
+	VMULPS       Y0, Y3, Y0
+	MOVQ         after_base+80(FP), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         after_base+80(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y4, (BX)(CX*4)
+	ADDQ         $0x00000008, CX
+	SUBQ         $0x00000008, DX
+	JMP          loop63
+
+done64:
+	TESTQ        DX, DX
+	JZ           end65
+	MOVQ         DX, BX
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         BX
+	VMOVUPS      32(DX)(BX*4), Y0
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y1
+	MOVQ         state_base+32(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS float42a00000<>+0(SB), Y3
+	VBROADCASTSS floatc2a00000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VSUBPS       Y5, Y3, Y5
+	VFNMADD231PS Y4, Y5, Y2
+	VBROADCASTSS float3ab60b61<>+0(SB), Y4
+	VBROADCASTSS float3c088889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y4, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y3, Y2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VADDPS       Y3, Y4, Y3
+	VDIVPS       Y3, Y4, Y3
+	VADDPS       Y3, Y3, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y3
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y5
+	VADDPS       Y5, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VSUBPS       Y4, Y5, Y4
+	VBROADCASTSS float42a00000<>+0(SB), Y5
+	VBROADCASTSS floatc2a00000<>+0(SB), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y6
+	VBROADCASTSS float4b40007f<>+0(SB), Y7
+	VSUBPS       Y7, Y5, Y7
+	VFNMADD231PS Y6, Y7, Y4
+	VBROADCASTSS float3ab60b61<>+0(SB), Y6
+	VBROADCASTSS float3c088889<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f000000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y6, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VADDPS       Y4, Y5, Y4
+	VDIVPS       Y4, Y5, Y4
+	MOVQ         before_base+56(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y5
+	VMULPS       Y5, Y2, Y5
+	VMULPS       Y3, Y1, Y6
+	VADDPS       Y6, Y5, Y5
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y2, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y4, Y0, (DX)(CX*4)
+	VADDPS       Y5, Y5, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y2, Y6
+	VFNMADD231PS Y3, Y6, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	VADDPS       Y1, Y1, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y1
+	VMULPS       Y1, Y4, Y1
+	MOVQ         after_base+80(FP), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         after_base+80(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y5, Y0, (DX)(CX*4)
+
+end65:
+	VZEROUPPER
+	RET
+
+// func lstmBackwardAVX2(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·lstmBackwardAVX2(SB), NOSPLIT, $0-152
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop66:
+	CMPQ         DX, $0x00000008
+	JLT          done67
+	MOVQ         after_base+80(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	VADDPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS float42a00000<>+0(SB), Y1
+	VBROADCASTSS floatc2a00000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS float4b40007f<>+0(SB), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS float3f317218<>+0(SB), Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y1, Y3
+	VFNMADD231PS Y2, Y3, Y0
+	VBROADCASTSS float3ab60b61<>+0(SB), Y2
+	VBROADCASTSS float3c088889<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f000000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y2, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VADDPS       Y0, Y1, Y0
+	VDIVPS       Y0, Y1, Y0
+	VADDPS       Y0, Y0, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VSUBPS       Y1, Y0, Y0
+	MOVQ         afterGradient_base+128(FP), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y4
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y5
+	MOVQ         afterGradient_base+128(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y6
+	VMULPS       Y5, Y1, Y7
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VMULPS       Y0, Y0, Y9
+	VSUBPS       Y9, Y8, Y8
+	VMULPS       Y8, Y7, Y7
+	VADDPS       Y7, Y6, Y6
+	VMULPS       Y4, Y6, Y7
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VSUBPS       Y2, Y8, Y8
+	VMULPS       Y8, Y2, Y8
+	VMULPS       Y8, Y7, Y7
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Y7, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      Y7, (BX)(CX*4)
+	MOVQ         before_base+56(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y7
+	VMULPS       Y7, Y6, Y7
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VSUBPS       Y3, Y8, Y8
+	VMULPS       Y8, Y3, Y8
+	VMULPS       Y8, Y7, Y7
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y7, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y7, (BX)(CX*4)
+	VMULPS       Y2, Y6, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VMULPS       Y4, Y4, Y4
+	VSUBPS       Y4, Y7, Y4
+	VMULPS       Y4, Y2, Y2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y2, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y2, (BX)(CX*4)
+	VMULPS       Y0, Y1, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VSUBPS       Y5, Y1, Y1
+	VMULPS       Y1, Y5, Y1
+	VMULPS       Y1, Y0, Y0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	VMULPS       Y3, Y6, Y1
+	VADDPS       Y1, Y0, Y0
+	MOVQ         beforeGradient_base+104(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	ADDQ         $0x00000008, CX
+	SUBQ         $0x00000008, DX
+	JMP          loop66
+
+done67:
+	TESTQ        DX, DX
+	JZ           end68
+	MOVQ         DX, BX
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         BX
+	VMOVUPS      32(DX)(BX*4), Y0
+	MOVQ         after_base+80(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y1
+	VADDPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	VADDPS       Y1, Y1, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VSUBPS       Y2, Y1, Y1
+	MOVQ         afterGradient_base+128(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y5
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y6
+	MOVQ         afterGradient_base+128(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y7
+	VMULPS       Y6, Y2, Y8
+	VBROADCASTSS float3f800000<>+0(SB), Y9
+	VMULPS       Y1, Y1, Y10
+	VSUBPS       Y10, Y9, Y9
+	VMULPS       Y9, Y8, Y8
+	VADDPS       Y8, Y7, Y7
+	VMULPS       Y5, Y7, Y8
+	VBROADCASTSS float3f800000<>+0(SB), Y9
+	VSUBPS       Y3, Y9, Y9
+	VMULPS       Y9, Y3, Y9
+	VMULPS       Y9, Y8, Y8
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   Y8, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	VMASKMOVPS   Y8, Y0, (DX)(CX*4)
+	MOVQ         before_base+56(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y8
+	VMULPS       Y8, Y7, Y8
+	VBROADCASTSS float3f800000<>+0(SB), Y9
+	VSUBPS       Y4, Y9, Y9
+	VMULPS       Y9, Y4, Y9
+	VMULPS       Y9, Y8, Y8
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y8, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y8, Y0, (DX)(CX*4)
+	VMULPS       Y3, Y7, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VMULPS       Y5, Y5, Y5
+	VSUBPS       Y5, Y8, Y5
+	VMULPS       Y5, Y3, Y3
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
+	VMULPS       Y1, Y2, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VSUBPS       Y6, Y2, Y2
+	VMULPS       Y2, Y6, Y2
+	VMULPS       Y2, Y1, Y1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y1
+	VMULPS       Y4, Y7, Y2
+	VADDPS       Y2, Y1, Y1
+	MOVQ         beforeGradient_base+104(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+
+end68:
+	VZEROUPPER
+	RET
+
+// func gruForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·gruForwardAVX2(SB), NOSPLIT, $0-104
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop69:
+	CMPQ         DX, $0x00000008
+	JLT          done70
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	VADDPS       Y1, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VSUBPS       Y0, Y1, Y0
+	VBROADCASTSS float42a00000<>+0(SB), Y1
+	VBROADCASTSS floatc2a00000<>+0(SB), Y2
+	VMAXPS       Y0, Y2, Y0
+	VMINPS       Y0, Y1, Y0
+	VBROADCASTSS float4b40007f<>+0(SB), Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y2
+	VFMADD231PS  Y2, Y0, Y1
+	VBROADCASTSS float3f317218<>+0(SB), Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VSUBPS       Y3, Y1, Y3
+	VFNMADD231PS Y2, Y3, Y0
+	VBROADCASTSS float3ab60b61<>+0(SB), Y2
+	VBROADCASTSS float3c088889<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f000000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VFMADD213PS  Y3, Y0, Y2
+	VPSLLD       $0x17, Y1, Y1
+	VMULPS       Y1, Y2, Y0
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VADDPS       Y0, Y1, Y0
+	VDIVPS       Y0, Y1, Y0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	VMULPS       Y3, Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VADDPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS float42a00000<>+0(SB), Y3
+	VBROADCASTSS floatc2a00000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VSUBPS       Y5, Y3, Y5
+	VFNMADD231PS Y4, Y5, Y2
+	VBROADCASTSS float3ab60b61<>+0(SB), Y4
+	VBROADCASTSS float3c088889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y4, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y3, Y2
+	VADDPS       Y2, Y2, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VSUBPS       Y3, Y2, Y2
+	MOVQ         before_base+56(FP), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	VSUBPS       Y2, Y3, Y3
+	VMULPS       Y3, Y1, Y3
+	VADDPS       Y3, Y2, Y3
+	MOVQ         after_base+80(FP), BX
+	VMOVUPS      Y3, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y2, (BX)(CX*4)
+	ADDQ         $0x00000008, CX
+	SUBQ         $0x00000008, DX
+	JMP          loop69
+
+done70:
+	TESTQ        DX, DX
+	JZ           end71
+	MOVQ         DX, BX
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         BX
+	VMOVUPS      32(DX)(BX*4), Y0
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y1
+	MOVQ         state_base+32(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	VADDPS       Y2, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VSUBPS       Y1, Y2, Y1
+	VBROADCASTSS float42a00000<>+0(SB), Y2
+	VBROADCASTSS floatc2a00000<>+0(SB), Y3
+	VMAXPS       Y1, Y3, Y1
+	VMINPS       Y1, Y2, Y1
+	VBROADCASTSS float4b40007f<>+0(SB), Y2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y3
+	VFMADD231PS  Y3, Y1, Y2
+	VBROADCASTSS float3f317218<>+0(SB), Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VSUBPS       Y4, Y2, Y4
+	VFNMADD231PS Y3, Y4, Y1
+	VBROADCASTSS float3ab60b61<>+0(SB), Y3
+	VBROADCASTSS float3c088889<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f000000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VFMADD213PS  Y4, Y1, Y3
+	VPSLLD       $0x17, Y2, Y2
+	VMULPS       Y2, Y3, Y1
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VADDPS       Y1, Y2, Y1
+	VDIVPS       Y1, Y2, Y1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	VADDPS       Y3, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VSUBPS       Y2, Y3, Y2
+	VBROADCASTSS float42a00000<>+0(SB), Y3
+	VBROADCASTSS floatc2a00000<>+0(SB), Y4
+	VMAXPS       Y2, Y4, Y2
+	VMINPS       Y2, Y3, Y2
+	VBROADCASTSS float4b40007f<>+0(SB), Y3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y4
+	VFMADD231PS  Y4, Y2, Y3
+	VBROADCASTSS float3f317218<>+0(SB), Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VSUBPS       Y5, Y3, Y5
+	VFNMADD231PS Y4, Y5, Y2
+	VBROADCASTSS float3ab60b61<>+0(SB), Y4
+	VBROADCASTSS float3c088889<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VPSLLD       $0x17, Y3, Y3
+	VMULPS       Y3, Y4, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VADDPS       Y2, Y3, Y2
+	VDIVPS       Y2, Y3, Y2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	VMULPS       Y4, Y1, Y4
+	VADDPS       Y4, Y3, Y3
+	VADDPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VSUBPS       Y3, Y4, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VADDPS       Y3, Y4, Y3
+	VDIVPS       Y3, Y4, Y3
+	VADDPS       Y3, Y3, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VSUBPS       Y4, Y3, Y3
+	MOVQ         before_base+56(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	VSUBPS       Y3, Y4, Y4
+	VMULPS       Y4, Y2, Y4
+	VADDPS       Y4, Y3, Y4
+	MOVQ         after_base+80(FP), DX
+	VMASKMOVPS   Y4, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y2, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
+
+end71:
+	VZEROUPPER
+	RET
+
+// func gruBackwardAVX2(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+// Requires: AVX
+TEXT ·gruBackwardAVX2(SB), NOSPLIT, $0-152
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop72:
+	CMPQ         DX, $0x00000008
+	JLT          done73
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y2
+	MOVQ         afterGradient_base+128(FP), BX
+	VMOVUPS      (BX)(CX*4), Y3
+	VMULPS       Y1, Y3, Y4
+	VSUBPS       Y4, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VMULPS       Y2, Y2, Y7
+	VSUBPS       Y7, Y6, Y6
+	VMULPS       Y6, Y5, Y5
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Y6
+	VMULPS       Y6, Y5, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VSUBPS       Y0, Y7, Y7
+	VMULPS       Y7, Y0, Y7
+	VMULPS       Y7, Y6, Y6
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Y6, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      Y6, (BX)(CX*4)
+	MOVQ         before_base+56(FP), BX
+	VMOVUPS      (BX)(CX*4), Y6
+	VSUBPS       Y2, Y6, Y2
+	VMULPS       Y2, Y3, Y2
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VSUBPS       Y1, Y3, Y3
+	VMULPS       Y3, Y1, Y1
+	VMULPS       Y1, Y2, Y1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y1, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y5, (BX)(CX*4)
+	VMULPS       Y0, Y5, Y0
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), BX
+	VMOVUPS      (BX)(CX*4), Y0
+	VADDPS       Y4, Y0, Y0
+	MOVQ         beforeGradient_base+104(FP), BX
+	VMOVUPS      Y0, (BX)(CX*4)
+	ADDQ         $0x00000008, CX
+	SUBQ         $0x00000008, DX
+	JMP          loop72
+
+done73:
+	TESTQ        DX, DX
+	JZ           end74
+	MOVQ         DX, BX
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         BX
+	VMOVUPS      32(DX)(BX*4), Y0
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y3
+	MOVQ         afterGradient_base+128(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y4
+	VMULPS       Y2, Y4, Y5
+	VSUBPS       Y5, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VMULPS       Y3, Y3, Y8
+	VSUBPS       Y8, Y7, Y7
+	VMULPS       Y7, Y6, Y6
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y7
+	VMULPS       Y7, Y6, Y7
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VSUBPS       Y1, Y8, Y8
+	VMULPS       Y8, Y1, Y8
+	VMULPS       Y8, Y7, Y7
+	MOVQ         input_base+8(FP), DX
+	VMASKMOVPS   Y7, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	VMASKMOVPS   Y7, Y0, (DX)(CX*4)
+	MOVQ         before_base+56(FP), DX
+	VMASKMOVPS   (DX)(CX*4), Y0, Y7
+	VSUBPS       Y3, Y7, Y3
+	VMULPS       Y3, Y4, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VSUBPS       Y2, Y4, Y4
+	VMULPS       Y4, Y2, Y2
+	VMULPS       Y2, Y3, Y2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y2, Y0, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y2, Y0, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y6, Y0, (DX)(CX*4)
+	VMULPS       Y1, Y6, Y1
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), AX
+	VMASKMOVPS   (AX)(CX*4), Y0, Y1
+	VADDPS       Y5, Y1, Y1
+	MOVQ         beforeGradient_base+104(FP), AX
+	VMASKMOVPS   Y1, Y0, (AX)(CX*4)
+
+end74:
+	VZEROUPPER
+	RET
+
 // func convMaxAVX2(out []int16, table []int8, width int, rows []int32, bias []int16)
 // Requires: AVX, AVX2
 TEXT ·convMaxAVX2(SB), NOSPLIT, $0-104
@@ -1389,10 +2565,10 @@ TEXT ·convMaxAVX2(SB), NOSPLIT, $0-104
 	INCQ  BX
 	XORQ  SI, SI
 
-filters63:
+filters75:
 	LEAQ         64(SI), DI
 	CMPQ         DI, AX
-	JGT          done64
+	JGT          done76
 	VBROADCASTSS float80008000<>+0(SB), Y0
 	VBROADCASTSS float80008000<>+0(SB), Y1
 	VBROADCASTSS float80008000<>+0(SB), Y2
@@ -1400,7 +2576,7 @@ filters63:
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat65:
+repeat77:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -1409,7 +2585,7 @@ repeat65:
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat66:
+repeat78:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -1424,7 +2600,7 @@ repeat66:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat66
+	JLT       repeat78
 	VPMAXSW   Y4, Y0, Y0
 	VPMAXSW   Y5, Y1, Y1
 	VPMAXSW   Y6, Y2, Y2
@@ -1432,7 +2608,7 @@ repeat66:
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat65
+	JLT       repeat77
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Y4, Y4, Y4
@@ -1449,9 +2625,9 @@ repeat66:
 	VPMAXSW   Y4, Y3, Y3
 	VMOVUPS   Y3, 96(DI)(SI*2)
 	ADDQ      $0x00000040, SI
-	JMP       filters63
+	JMP       filters75
 
-done64:
+done76:
 	VZEROUPPER
 	RET
 
@@ -1470,9 +2646,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VXORPS Z3, Z3, Z3
 	XORQ   BX, BX
 
-loop67:
+loop79:
 	CMPQ        DX, $0x00000040
-	JLT         done68
+	JLT         done80
 	VMOVUPS     (AX)(BX*4), Z4
 	VMOVUPS     (CX)(BX*4), Z5
 	VFMADD231PS Z4, Z5, Z0
@@ -1487,22 +2663,22 @@ loop67:
 	VFMADD231PS Z4, Z5, Z3
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
-	JMP         loop67
+	JMP         loop79
 
-done68:
-loop69:
+done80:
+loop81:
 	CMPQ        DX, $0x00000010
-	JLT         done70
+	JLT         done82
 	VMOVUPS     (AX)(BX*4), Z4
 	VMOVUPS     (CX)(BX*4), Z5
 	VFMADD231PS Z4, Z5, Z0
 	ADDQ        $0x00000010, BX
 	SUBQ        $0x00000010, DX
-	JMP         loop69
+	JMP         loop81
 
-done70:
+done82:
 	TESTQ       DX, DX
-	JZ          end71
+	JZ          end83
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -1510,7 +2686,7 @@ done70:
 	VMOVUPS.Z   (CX)(BX*4), K1, Z5
 	VFMADD231PS Z4, Z5, Z0
 
-end71:
+end83:
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1536,9 +2712,9 @@ TEXT ·axpyAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_len+16(FP), DX
 	XORQ         BX, BX
 
-loop72:
+loop84:
 	CMPQ        DX, $0x00000040
-	JLT         done73
+	JLT         done85
 	VMOVUPS     (CX)(BX*4), Z1
 	VMOVUPS     (AX)(BX*4), Z2
 	VFMADD231PS Z2, Z0, Z1
@@ -1557,23 +2733,23 @@ loop72:
 	VMOVUPS     Z1, 192(CX)(BX*4)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
-	JMP         loop72
+	JMP         loop84
 
-done73:
-loop74:
+done85:
+loop86:
 	CMPQ        DX, $0x00000010
-	JLT         done75
+	JLT         done87
 	VMOVUPS     (CX)(BX*4), Z1
 	VMOVUPS     (AX)(BX*4), Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, (CX)(BX*4)
 	ADDQ        $0x00000010, BX
 	SUBQ        $0x00000010, DX
-	JMP         loop74
+	JMP         loop86
 
-done75:
+done87:
 	TESTQ       DX, DX
-	JZ          end76
+	JZ          end88
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -1582,7 +2758,7 @@ done75:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)(BX*4)
 
-end76:
+end88:
 	VZEROUPPER
 	RET
 
@@ -1593,9 +2769,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-24
 	MOVQ x_len+8(FP), CX
 	XORQ DX, DX
 
-loop77:
+loop89:
 	CMPQ         CX, $0x00000010
-	JLT          done78
+	JLT          done90
 	VMOVUPS      (AX)(DX*4), Z0
 	VXORPS       Z1, Z1, Z1
 	VSUBPS       Z0, Z1, Z0
@@ -1631,11 +2807,11 @@ loop77:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	SUBQ         $0x00000010, CX
-	JMP          loop77
+	JMP          loop89
 
-done78:
+done90:
 	TESTQ        CX, CX
-	JZ           end79
+	JZ           end91
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -1673,7 +2849,7 @@ done78:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-end79:
+end91:
 	VZEROUPPER
 	RET
 
@@ -1701,9 +2877,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         weights_len+8(FP), SI
 	XORQ         DI, DI
 
-loop80:
+loop92:
 	CMPQ         SI, $0x00000010
-	JLT          done81
+	JLT          done93
 	VMOVUPS      (CX)(DI*4), Z7
 	VMOVUPS      (DX)(DI*4), Z8
 	VMULPS       Z8, Z2, Z8
@@ -1723,11 +2899,11 @@ loop80:
 	VMOVUPS      Z7, (AX)(DI*4)
 	ADDQ         $0x00000010, DI
 	SUBQ         $0x00000010, SI
-	JMP          loop80
+	JMP          loop92
 
-done81:
+done93:
 	TESTQ        SI, SI
-	JZ           end82
+	JZ           end94
 	MOVQ         $-1, R8
 	BZHIQ        SI, R8, R8
 	KMOVW        R8, K1
@@ -1749,7 +2925,7 @@ done81:
 	VFNMADD231PS Z0, Z2, Z1
 	VMOVUPS      Z1, K1, (AX)(DI*4)
 
-end82:
+end94:
 	VZEROUPPER
 	RET
 
@@ -1765,9 +2941,9 @@ TEXT ·argMaxAVX512(SB), NOSPLIT, $0-88
 	MOVQ best_len+8(FP), DI
 	XORQ R8, R8
 
-loop83:
+loop95:
 	CMPQ         DI, $0x00000040
-	JLT          done84
+	JLT          done96
 	VBROADCASTSS floatff800000<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	VBROADCASTSS floatff800000<>+0(SB), Z2
@@ -1779,7 +2955,7 @@ loop83:
 	MOVQ         DX, R9
 	XORQ         R10, R10
 
-repeat85:
+repeat97:
 	VMOVQ        R10, X8
 	VPBROADCASTD X8, Z8
 	VMOVUPS      (R9)(R8*4), Z9
@@ -1801,7 +2977,7 @@ repeat85:
 	ADDQ         SI, R9
 	INCQ         R10
 	CMPQ         R10, BX
-	JLT          repeat85
+	JLT          repeat97
 	VMOVUPS      Z0, (AX)(R8*4)
 	VMOVUPS      Z1, (CX)(R8*4)
 	VMOVUPS      Z2, 64(AX)(R8*4)
@@ -1812,18 +2988,18 @@ repeat85:
 	VMOVUPS      Z7, 192(CX)(R8*4)
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x00000040, DI
-	JMP          loop83
+	JMP          loop95
 
-done84:
-loop86:
+done96:
+loop98:
 	CMPQ         DI, $0x00000010
-	JLT          done87
+	JLT          done99
 	VBROADCASTSS floatff800000<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         DX, R9
 	XORQ         R10, R10
 
-repeat88:
+repeat100:
 	VMOVQ        R10, X2
 	VPBROADCASTD X2, Z2
 	VMOVUPS      (R9)(R8*4), Z3
@@ -1833,16 +3009,16 @@ repeat88:
 	ADDQ         SI, R9
 	INCQ         R10
 	CMPQ         R10, BX
-	JLT          repeat88
+	JLT          repeat100
 	VMOVUPS      Z0, (AX)(R8*4)
 	VMOVUPS      Z1, (CX)(R8*4)
 	ADDQ         $0x00000010, R8
 	SUBQ         $0x00000010, DI
-	JMP          loop86
+	JMP          loop98
 
-done87:
+done99:
 	TESTQ        DI, DI
-	JZ           end89
+	JZ           end101
 	MOVQ         $-1, R9
 	BZHIQ        DI, R9, R9
 	KMOVW        R9, K1
@@ -1850,7 +3026,7 @@ done87:
 	VXORPS       Z1, Z1, Z1
 	XORQ         DI, DI
 
-repeat90:
+repeat102:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Z2
 	VMOVUPS.Z    (DX)(R8*4), K1, Z3
@@ -1860,11 +3036,11 @@ repeat90:
 	ADDQ         SI, DX
 	INCQ         DI
 	CMPQ         DI, BX
-	JLT          repeat90
+	JLT          repeat102
 	VMOVUPS      Z0, K1, (AX)(R8*4)
 	VMOVUPS      Z1, K1, (CX)(R8*4)
 
-end89:
+end101:
 	VZEROUPPER
 	RET
 
@@ -1881,7 +3057,7 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ rows_len+64(FP), R8
 	XORQ R9, R9
 
-repeat91:
+repeat103:
 	MOVLQSX (SI)(R9*4), R10
 	IMULQ   BX, R10
 	ADDQ    DX, R10
@@ -1892,9 +3068,9 @@ repeat91:
 	XORQ    R11, R11
 	MOVQ    CX, R12
 
-loop92:
+loop104:
 	CMPQ        R12, $0x00000040
-	JLT         done93
+	JLT         done105
 	VMOVUPS     (AX)(R11*4), Z4
 	VMOVUPS     (R10)(R11*4), Z5
 	VFMADD231PS Z4, Z5, Z0
@@ -1909,22 +3085,22 @@ loop92:
 	VFMADD231PS Z4, Z5, Z3
 	ADDQ        $0x00000040, R11
 	SUBQ        $0x00000040, R12
-	JMP         loop92
+	JMP         loop104
 
-done93:
-loop94:
+done105:
+loop106:
 	CMPQ        R12, $0x00000010
-	JLT         done95
+	JLT         done107
 	VMOVUPS     (AX)(R11*4), Z4
 	VMOVUPS     (R10)(R11*4), Z5
 	VFMADD231PS Z4, Z5, Z0
 	ADDQ        $0x00000010, R11
 	SUBQ        $0x00000010, R12
-	JMP         loop94
+	JMP         loop106
 
-done95:
+done107:
 	TESTQ       R12, R12
-	JZ          end96
+	JZ          end108
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -1932,7 +3108,7 @@ done95:
 	VMOVUPS.Z   (R10)(R11*4), K1, Z5
 	VFMADD231PS Z4, Z5, Z0
 
-end96:
+end108:
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -1947,7 +3123,7 @@ end96:
 	VMOVSS        X0, (DI)(R9*4)
 	INCQ          R9
 	CMPQ          R9, R8
-	JLT           repeat91
+	JLT           repeat103
 	VZEROUPPER
 	RET
 
@@ -1964,16 +3140,16 @@ TEXT ·gatherRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop97:
+loop109:
 	CMPQ    R8, $0x00000040
-	JLT     done98
+	JLT     done110
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS 64(AX)(R9*4), Z1
 	VMOVUPS 128(AX)(R9*4), Z2
 	VMOVUPS 192(AX)(R9*4), Z3
 	XORQ    R10, R10
 
-repeat99:
+repeat111:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -1988,23 +3164,23 @@ repeat99:
 	VFMADD231PS  Z4, Z5, Z3
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat99
+	JLT          repeat111
 	VMOVUPS      Z0, (AX)(R9*4)
 	VMOVUPS      Z1, 64(AX)(R9*4)
 	VMOVUPS      Z2, 128(AX)(R9*4)
 	VMOVUPS      Z3, 192(AX)(R9*4)
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop97
+	JMP          loop109
 
-done98:
-loop100:
+done110:
+loop112:
 	CMPQ    R8, $0x00000010
-	JLT     done101
+	JLT     done113
 	VMOVUPS (AX)(R9*4), Z0
 	XORQ    R10, R10
 
-repeat102:
+repeat114:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2013,22 +3189,22 @@ repeat102:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat102
+	JLT          repeat114
 	VMOVUPS      Z0, (AX)(R9*4)
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop100
+	JMP          loop112
 
-done101:
+done113:
 	TESTQ     R8, R8
-	JZ        end103
+	JZ        end115
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (AX)(R9*4), K1, Z0
 	XORQ      R8, R8
 
-repeat104:
+repeat116:
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -2037,10 +3213,10 @@ repeat104:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R8
 	CMPQ         R8, SI
-	JLT          repeat104
+	JLT          repeat116
 	VMOVUPS      Z0, K1, (AX)(R9*4)
 
-end103:
+end115:
 	VZEROUPPER
 	RET
 
@@ -2057,16 +3233,16 @@ TEXT ·scatterRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop105:
+loop117:
 	CMPQ    R8, $0x00000040
-	JLT     done106
+	JLT     done118
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS 64(AX)(R9*4), Z1
 	VMOVUPS 128(AX)(R9*4), Z2
 	VMOVUPS 192(AX)(R9*4), Z3
 	XORQ    R10, R10
 
-repeat107:
+repeat119:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2085,19 +3261,19 @@ repeat107:
 	VMOVUPS      Z5, 192(R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat107
+	JLT          repeat119
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop105
+	JMP          loop117
 
-done106:
-loop108:
+done118:
+loop120:
 	CMPQ    R8, $0x00000010
-	JLT     done109
+	JLT     done121
 	VMOVUPS (AX)(R9*4), Z0
 	XORQ    R10, R10
 
-repeat110:
+repeat122:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2107,21 +3283,21 @@ repeat110:
 	VMOVUPS      Z2, (R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat110
+	JLT          repeat122
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop108
+	JMP          loop120
 
-done109:
+done121:
 	TESTQ     R8, R8
-	JZ        end111
+	JZ        end123
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (AX)(R9*4), K1, Z0
 	XORQ      AX, AX
 
-repeat112:
+repeat124:
 	MOVLQSX      (BX)(AX*4), R8
 	IMULQ        DX, R8
 	ADDQ         CX, R8
@@ -2131,9 +3307,9 @@ repeat112:
 	VMOVUPS      Z2, K1, (R8)(R9*4)
 	INCQ         AX
 	CMPQ         AX, SI
-	JLT          repeat112
+	JLT          repeat124
 
-end111:
+end123:
 	VZEROUPPER
 	RET
 
@@ -2150,9 +3326,9 @@ TEXT ·exchangeRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop113:
+loop125:
 	CMPQ    R8, $0x00000040
-	JLT     done114
+	JLT     done126
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS (AX)(R9*4), Z1
 	VMOVUPS 64(AX)(R9*4), Z2
@@ -2163,7 +3339,7 @@ loop113:
 	VMOVUPS 192(AX)(R9*4), Z7
 	XORQ    R10, R10
 
-repeat115:
+repeat127:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2186,24 +3362,24 @@ repeat115:
 	VMOVUPS      Z9, 192(R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat115
+	JLT          repeat127
 	VMOVUPS      Z1, (AX)(R9*4)
 	VMOVUPS      Z3, 64(AX)(R9*4)
 	VMOVUPS      Z5, 128(AX)(R9*4)
 	VMOVUPS      Z7, 192(AX)(R9*4)
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop113
+	JMP          loop125
 
-done114:
-loop116:
+done126:
+loop128:
 	CMPQ    R8, $0x00000010
-	JLT     done117
+	JLT     done129
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS (AX)(R9*4), Z1
 	XORQ    R10, R10
 
-repeat118:
+repeat130:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -2214,15 +3390,15 @@ repeat118:
 	VMOVUPS      Z3, (R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat118
+	JLT          repeat130
 	VMOVUPS      Z1, (AX)(R9*4)
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop116
+	JMP          loop128
 
-done117:
+done129:
 	TESTQ     R8, R8
-	JZ        end119
+	JZ        end131
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -2230,7 +3406,7 @@ done117:
 	VMOVUPS.Z (AX)(R9*4), K1, Z1
 	XORQ      R8, R8
 
-repeat120:
+repeat132:
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -2241,10 +3417,10 @@ repeat120:
 	VMOVUPS      Z3, K1, (R10)(R9*4)
 	INCQ         R8
 	CMPQ         R8, SI
-	JLT          repeat120
+	JLT          repeat132
 	VMOVUPS      Z1, K1, (AX)(R9*4)
 
-end119:
+end131:
 	VZEROUPPER
 	RET
 
@@ -2326,7 +3502,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat121:
+repeat133:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -2366,7 +3542,7 @@ repeat121:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat121
+	JLT          repeat133
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -2447,7 +3623,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat122:
+repeat134:
 	VMOVUPS.Z    (CX), K1, Z6
 	VBROADCASTSS (DI), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -2466,7 +3642,7 @@ repeat122:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat122
+	JLT          repeat134
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -2543,7 +3719,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat123:
+repeat135:
 	VMOVUPS      (CX), Z16
 	VMOVUPS      64(CX), Z17
 	VMOVUPS      128(CX), Z18
@@ -2573,7 +3749,7 @@ repeat123:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat123
+	JLT          repeat135
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -2638,7 +3814,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat124:
+repeat136:
 	VMOVUPS.Z    (CX), K1, Z4
 	VBROADCASTSS (DI), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -2653,7 +3829,7 @@ repeat124:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat124
+	JLT          repeat136
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -2706,7 +3882,7 @@ multiply:
 	MOVQ depth+24(FP), R8
 	XORQ R9, R9
 
-repeat125:
+repeat137:
 	VMOVUPS      (CX), Z8
 	VMOVUPS      64(CX), Z9
 	VMOVUPS      128(CX), Z10
@@ -2725,7 +3901,7 @@ repeat125:
 	ADDQ         SI, CX
 	INCQ         R9
 	CMPQ         R9, R8
-	JLT          repeat125
+	JLT          repeat137
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -2772,7 +3948,7 @@ multiply:
 	MOVQ depth+24(FP), R8
 	XORQ R9, R9
 
-repeat126:
+repeat138:
 	VMOVUPS.Z    (CX), K1, Z2
 	VBROADCASTSS (DI), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -2782,7 +3958,7 @@ repeat126:
 	ADDQ         SI, CX
 	INCQ         R9
 	CMPQ         R9, R8
-	JLT          repeat126
+	JLT          repeat138
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -2822,7 +3998,7 @@ multiply:
 	MOVQ depth+24(FP), DI
 	XORQ R8, R8
 
-repeat127:
+repeat139:
 	VMOVUPS      (CX), Z4
 	VMOVUPS      64(CX), Z5
 	VMOVUPS      128(CX), Z6
@@ -2836,7 +4012,7 @@ repeat127:
 	ADDQ         BX, CX
 	INCQ         R8
 	CMPQ         R8, DI
-	JLT          repeat127
+	JLT          repeat139
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -2875,7 +4051,7 @@ multiply:
 	MOVQ depth+24(FP), DI
 	XORQ R8, R8
 
-repeat128:
+repeat140:
 	VMOVUPS.Z    (CX), K1, Z1
 	VBROADCASTSS (SI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -2883,10 +4059,1182 @@ repeat128:
 	ADDQ         BX, CX
 	INCQ         R8
 	CMPQ         R8, DI
-	JLT          repeat128
+	JLT          repeat140
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
+	VZEROUPPER
+	RET
+
+// func lstmForwardAVX512(units int, input []float32, state []float32, before []float32, after []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·lstmForwardAVX512(SB), NOSPLIT, $0-104
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop141:
+	CMPQ         DX, $0x00000010
+	JLT          done142
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	VADDPS       Z1, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	VADDPS       Z2, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VSUBPS       Z1, Z2, Z1
+	VBROADCASTSS float42a00000<>+0(SB), Z2
+	VBROADCASTSS floatc2a00000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS float4b40007f<>+0(SB), Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS float3ab60b61<>+0(SB), Z3
+	VBROADCASTSS float3c088889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VMULPS       Z2, Z3, Z1
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VADDPS       Z1, Z2, Z1
+	VDIVPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS float42a00000<>+0(SB), Z3
+	VBROADCASTSS floatc2a00000<>+0(SB), Z4
+	VMAXPS       Z2, Z4, Z2
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z4
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VFNMADD231PS Z4, Z5, Z2
+	VBROADCASTSS float3ab60b61<>+0(SB), Z4
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z4, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VADDPS       Z2, Z3, Z2
+	VDIVPS       Z2, Z3, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z4
+	VADDPS       Z4, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VSUBPS       Z3, Z4, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VADDPS       Z3, Z4, Z3
+	VDIVPS       Z3, Z4, Z3
+	MOVQ         before_base+56(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z4
+	VMULPS       Z4, Z1, Z4
+	VMULPS       Z2, Z0, Z5
+	VADDPS       Z5, Z4, Z4
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z2, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z3, (BX)(CX*4)
+	VADDPS       Z4, Z4, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z1, Z5
+	VFNMADD231PS Z2, Z5, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z3, Z0
+	MOVQ         after_base+80(FP), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         after_base+80(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z4, (BX)(CX*4)
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000010, DX
+	JMP          loop141
+
+done142:
+	TESTQ        DX, DX
+	JZ           end143
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	MOVQ         state_base+32(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VSUBPS       Z1, Z2, Z1
+	VBROADCASTSS float42a00000<>+0(SB), Z2
+	VBROADCASTSS floatc2a00000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS float4b40007f<>+0(SB), Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS float3ab60b61<>+0(SB), Z3
+	VBROADCASTSS float3c088889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VMULPS       Z2, Z3, Z1
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VADDPS       Z1, Z2, Z1
+	VDIVPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS float42a00000<>+0(SB), Z3
+	VBROADCASTSS floatc2a00000<>+0(SB), Z4
+	VMAXPS       Z2, Z4, Z2
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z4
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VFNMADD231PS Z4, Z5, Z2
+	VBROADCASTSS float3ab60b61<>+0(SB), Z4
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z4, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VADDPS       Z2, Z3, Z2
+	VDIVPS       Z2, Z3, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z4
+	VADDPS       Z4, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	VSUBPS       Z3, Z4, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VADDPS       Z3, Z4, Z3
+	VDIVPS       Z3, Z4, Z3
+	MOVQ         before_base+56(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z4
+	VMULPS       Z4, Z1, Z4
+	VMULPS       Z2, Z0, Z5
+	VADDPS       Z5, Z4, Z4
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z2, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z3, K1, (DX)(CX*4)
+	VADDPS       Z4, Z4, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z1, Z5
+	VFNMADD231PS Z2, Z5, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
+	VMULPS       Z0, Z3, Z0
+	MOVQ         after_base+80(FP), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         after_base+80(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z4, K1, (DX)(CX*4)
+
+end143:
+	VZEROUPPER
+	RET
+
+// func lstmBackwardAVX512(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·lstmBackwardAVX512(SB), NOSPLIT, $0-152
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop144:
+	CMPQ         DX, $0x00000010
+	JLT          done145
+	MOVQ         after_base+80(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	VADDPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
+	MOVQ         afterGradient_base+128(FP), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z4
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z5
+	MOVQ         afterGradient_base+128(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z6
+	VMULPS       Z5, Z1, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VMULPS       Z0, Z0, Z9
+	VSUBPS       Z9, Z8, Z8
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z4, Z6, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VSUBPS       Z2, Z8, Z8
+	VMULPS       Z8, Z2, Z8
+	VMULPS       Z8, Z7, Z7
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Z7, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      Z7, (BX)(CX*4)
+	MOVQ         before_base+56(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z7
+	VMULPS       Z7, Z6, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VSUBPS       Z3, Z8, Z8
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z8, Z7, Z7
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z7, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z7, (BX)(CX*4)
+	VMULPS       Z2, Z6, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z7
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z2, Z2
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z2, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z2, (BX)(CX*4)
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z5, Z1, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	VMULPS       Z3, Z6, Z1
+	VADDPS       Z1, Z0, Z0
+	MOVQ         beforeGradient_base+104(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000010, DX
+	JMP          loop144
+
+done145:
+	TESTQ        DX, DX
+	JZ           end146
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         after_base+80(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	VADDPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	VADDPS       Z0, Z0, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z1, Z0, Z0
+	MOVQ         afterGradient_base+128(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z4
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z5
+	MOVQ         afterGradient_base+128(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VMULPS       Z5, Z1, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VMULPS       Z0, Z0, Z9
+	VSUBPS       Z9, Z8, Z8
+	VMULPS       Z8, Z7, Z7
+	VADDPS       Z7, Z6, Z6
+	VMULPS       Z4, Z6, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VSUBPS       Z2, Z8, Z8
+	VMULPS       Z8, Z2, Z8
+	VMULPS       Z8, Z7, Z7
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS      Z7, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	VMOVUPS      Z7, K1, (DX)(CX*4)
+	MOVQ         before_base+56(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z7
+	VMULPS       Z7, Z6, Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VSUBPS       Z3, Z8, Z8
+	VMULPS       Z8, Z3, Z8
+	VMULPS       Z8, Z7, Z7
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z7, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z7, K1, (DX)(CX*4)
+	VMULPS       Z2, Z6, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z7
+	VMULPS       Z4, Z4, Z4
+	VSUBPS       Z4, Z7, Z4
+	VMULPS       Z4, Z2, Z2
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z2, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z2, K1, (DX)(CX*4)
+	VMULPS       Z0, Z1, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VSUBPS       Z5, Z1, Z1
+	VMULPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z0
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	VMULPS       Z3, Z6, Z1
+	VADDPS       Z1, Z0, Z0
+	MOVQ         beforeGradient_base+104(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+
+end146:
+	VZEROUPPER
+	RET
+
+// func gruForwardAVX512(units int, input []float32, state []float32, before []float32, after []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·gruForwardAVX512(SB), NOSPLIT, $0-104
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop147:
+	CMPQ         DX, $0x00000010
+	JLT          done148
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	VADDPS       Z1, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	VADDPS       Z2, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VSUBPS       Z1, Z2, Z1
+	VBROADCASTSS float42a00000<>+0(SB), Z2
+	VBROADCASTSS floatc2a00000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS float4b40007f<>+0(SB), Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS float3ab60b61<>+0(SB), Z3
+	VBROADCASTSS float3c088889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VMULPS       Z2, Z3, Z1
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VADDPS       Z1, Z2, Z1
+	VDIVPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	VMULPS       Z3, Z0, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS float42a00000<>+0(SB), Z3
+	VBROADCASTSS floatc2a00000<>+0(SB), Z4
+	VMAXPS       Z2, Z4, Z2
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z4
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VFNMADD231PS Z4, Z5, Z2
+	VBROADCASTSS float3ab60b61<>+0(SB), Z4
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z4, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VADDPS       Z2, Z3, Z2
+	VDIVPS       Z2, Z3, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z2
+	MOVQ         before_base+56(FP), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z1, Z3
+	VADDPS       Z3, Z2, Z3
+	MOVQ         after_base+80(FP), BX
+	VMOVUPS      Z3, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z2, (BX)(CX*4)
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000010, DX
+	JMP          loop147
+
+done148:
+	TESTQ        DX, DX
+	JZ           end149
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	MOVQ         state_base+32(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	VADDPS       Z1, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VSUBPS       Z0, Z1, Z0
+	VBROADCASTSS float42a00000<>+0(SB), Z1
+	VBROADCASTSS floatc2a00000<>+0(SB), Z2
+	VMAXPS       Z0, Z2, Z0
+	VMINPS       Z0, Z1, Z0
+	VBROADCASTSS float4b40007f<>+0(SB), Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z2
+	VFMADD231PS  Z2, Z0, Z1
+	VBROADCASTSS float3f317218<>+0(SB), Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VSUBPS       Z3, Z1, Z3
+	VFNMADD231PS Z2, Z3, Z0
+	VBROADCASTSS float3ab60b61<>+0(SB), Z2
+	VBROADCASTSS float3c088889<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f000000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VFMADD213PS  Z3, Z0, Z2
+	VPSLLD       $0x17, Z1, Z1
+	VMULPS       Z1, Z2, Z0
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VADDPS       Z0, Z1, Z0
+	VDIVPS       Z0, Z1, Z0
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	VADDPS       Z2, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VSUBPS       Z1, Z2, Z1
+	VBROADCASTSS float42a00000<>+0(SB), Z2
+	VBROADCASTSS floatc2a00000<>+0(SB), Z3
+	VMAXPS       Z1, Z3, Z1
+	VMINPS       Z1, Z2, Z1
+	VBROADCASTSS float4b40007f<>+0(SB), Z2
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z3
+	VFMADD231PS  Z3, Z1, Z2
+	VBROADCASTSS float3f317218<>+0(SB), Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VSUBPS       Z4, Z2, Z4
+	VFNMADD231PS Z3, Z4, Z1
+	VBROADCASTSS float3ab60b61<>+0(SB), Z3
+	VBROADCASTSS float3c088889<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f000000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VFMADD213PS  Z4, Z1, Z3
+	VPSLLD       $0x17, Z2, Z2
+	VMULPS       Z2, Z3, Z1
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VADDPS       Z1, Z2, Z1
+	VDIVPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VMULPS       Z3, Z0, Z3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VSUBPS       Z2, Z3, Z2
+	VBROADCASTSS float42a00000<>+0(SB), Z3
+	VBROADCASTSS floatc2a00000<>+0(SB), Z4
+	VMAXPS       Z2, Z4, Z2
+	VMINPS       Z2, Z3, Z2
+	VBROADCASTSS float4b40007f<>+0(SB), Z3
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z4
+	VFMADD231PS  Z4, Z2, Z3
+	VBROADCASTSS float3f317218<>+0(SB), Z4
+	VBROADCASTSS float4b40007f<>+0(SB), Z5
+	VSUBPS       Z5, Z3, Z5
+	VFNMADD231PS Z4, Z5, Z2
+	VBROADCASTSS float3ab60b61<>+0(SB), Z4
+	VBROADCASTSS float3c088889<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VPSLLD       $0x17, Z3, Z3
+	VMULPS       Z3, Z4, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VADDPS       Z2, Z3, Z2
+	VDIVPS       Z2, Z3, Z2
+	VADDPS       Z2, Z2, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z3, Z2, Z2
+	MOVQ         before_base+56(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VSUBPS       Z2, Z3, Z3
+	VMULPS       Z3, Z1, Z3
+	VADDPS       Z3, Z2, Z3
+	MOVQ         after_base+80(FP), DX
+	VMOVUPS      Z3, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z2, K1, (DX)(CX*4)
+
+end149:
+	VZEROUPPER
+	RET
+
+// func gruBackwardAVX512(units int, input []float32, state []float32, before []float32, after []float32, beforeGradient []float32, afterGradient []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·gruBackwardAVX512(SB), NOSPLIT, $0-152
+	MOVQ units+0(FP), AX
+	XORQ CX, CX
+	MOVQ AX, DX
+
+loop150:
+	CMPQ         DX, $0x00000010
+	JLT          done151
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z2
+	MOVQ         afterGradient_base+128(FP), BX
+	VMOVUPS      (BX)(CX*4), Z3
+	VMULPS       Z1, Z3, Z4
+	VSUBPS       Z4, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VMULPS       Z2, Z2, Z7
+	VSUBPS       Z7, Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      (BX)(CX*4), Z6
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS float3f800000<>+0(SB), Z7
+	VSUBPS       Z0, Z7, Z7
+	VMULPS       Z7, Z0, Z7
+	VMULPS       Z7, Z6, Z6
+	MOVQ         input_base+8(FP), BX
+	VMOVUPS      Z6, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	VMOVUPS      Z6, (BX)(CX*4)
+	MOVQ         before_base+56(FP), BX
+	VMOVUPS      (BX)(CX*4), Z6
+	VSUBPS       Z2, Z6, Z2
+	VMULPS       Z2, Z3, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z1, Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z1, (BX)(CX*4)
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z1, (BX)(CX*4)
+	MOVQ         input_base+8(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z5, (BX)(CX*4)
+	VMULPS       Z0, Z5, Z0
+	MOVQ         state_base+32(FP), BX
+	LEAQ         (BX)(AX*4), BX
+	LEAQ         (BX)(AX*4), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), BX
+	VMOVUPS      (BX)(CX*4), Z0
+	VADDPS       Z4, Z0, Z0
+	MOVQ         beforeGradient_base+104(FP), BX
+	VMOVUPS      Z0, (BX)(CX*4)
+	ADDQ         $0x00000010, CX
+	SUBQ         $0x00000010, DX
+	JMP          loop150
+
+done151:
+	TESTQ        DX, DX
+	JZ           end152
+	MOVQ         $-1, BX
+	BZHIQ        DX, BX, BX
+	KMOVW        BX, K1
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z0
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z2
+	MOVQ         afterGradient_base+128(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z3
+	VMULPS       Z1, Z3, Z4
+	VSUBPS       Z4, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VMULPS       Z2, Z2, Z7
+	VSUBPS       Z7, Z6, Z6
+	VMULPS       Z6, Z5, Z5
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VMULPS       Z6, Z5, Z6
+	VBROADCASTSS float3f800000<>+0(SB), Z7
+	VSUBPS       Z0, Z7, Z7
+	VMULPS       Z7, Z0, Z7
+	VMULPS       Z7, Z6, Z6
+	MOVQ         input_base+8(FP), DX
+	VMOVUPS      Z6, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	VMOVUPS      Z6, K1, (DX)(CX*4)
+	MOVQ         before_base+56(FP), DX
+	VMOVUPS.Z    (DX)(CX*4), K1, Z6
+	VSUBPS       Z2, Z6, Z2
+	VMULPS       Z2, Z3, Z2
+	VBROADCASTSS float3f800000<>+0(SB), Z3
+	VSUBPS       Z1, Z3, Z3
+	VMULPS       Z3, Z1, Z1
+	VMULPS       Z1, Z2, Z1
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z1, K1, (DX)(CX*4)
+	MOVQ         input_base+8(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z5, K1, (DX)(CX*4)
+	VMULPS       Z0, Z5, Z0
+	MOVQ         state_base+32(FP), DX
+	LEAQ         (DX)(AX*4), DX
+	LEAQ         (DX)(AX*4), DX
+	VMOVUPS      Z0, K1, (DX)(CX*4)
+	MOVQ         beforeGradient_base+104(FP), AX
+	VMOVUPS.Z    (AX)(CX*4), K1, Z0
+	VADDPS       Z4, Z0, Z0
+	MOVQ         beforeGradient_base+104(FP), AX
+	VMOVUPS      Z0, K1, (AX)(CX*4)
+
+end152:
 	VZEROUPPER
 	RET
 
@@ -2902,10 +5250,10 @@ TEXT ·convMaxAVX512(SB), NOSPLIT, $0-104
 	INCQ  BX
 	XORQ  SI, SI
 
-filters129:
+filters153:
 	LEAQ         128(SI), DI
 	CMPQ         DI, AX
-	JGT          done130
+	JGT          done154
 	VBROADCASTSS float80008000<>+0(SB), Z0
 	VBROADCASTSS float80008000<>+0(SB), Z1
 	VBROADCASTSS float80008000<>+0(SB), Z2
@@ -2913,7 +5261,7 @@ filters129:
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat131:
+repeat155:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -2922,7 +5270,7 @@ repeat131:
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat132:
+repeat156:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -2937,7 +5285,7 @@ repeat132:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat132
+	JLT       repeat156
 	VPMAXSW   Z4, Z0, Z0
 	VPMAXSW   Z5, Z1, Z1
 	VPMAXSW   Z6, Z2, Z2
@@ -2945,7 +5293,7 @@ repeat132:
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat131
+	JLT       repeat155
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Z4, Z4, Z4
@@ -2962,26 +5310,26 @@ repeat132:
 	VPMAXSW   Z4, Z3, Z3
 	VMOVUPS   Z3, 192(DI)(SI*2)
 	ADDQ      $0x00000080, SI
-	JMP       filters129
+	JMP       filters153
 
-done130:
-filters133:
+done154:
+filters157:
 	LEAQ         64(SI), DI
 	CMPQ         DI, AX
-	JGT          done134
+	JGT          done158
 	VBROADCASTSS float80008000<>+0(SB), Z0
 	VBROADCASTSS float80008000<>+0(SB), Z1
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat135:
+repeat159:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   table_base+24(FP), R9
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat136:
+repeat160:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -2992,13 +5340,13 @@ repeat136:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat136
+	JLT       repeat160
 	VPMAXSW   Z2, Z0, Z0
 	VPMAXSW   Z3, Z1, Z1
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat135
+	JLT       repeat159
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Z2, Z2, Z2
@@ -3009,9 +5357,9 @@ repeat136:
 	VPMAXSW   Z2, Z1, Z1
 	VMOVUPS   Z1, 64(DI)(SI*2)
 	ADDQ      $0x00000040, SI
-	JMP       filters133
+	JMP       filters157
 
-done134:
+done158:
 	VZEROUPPER
 	RET
 
@@ -3026,7 +5374,7 @@ TEXT ·dotInt16BlocksAVX2(SB), NOSPLIT, $0-56
 	VPCMPEQD Y0, Y0, Y1
 	XORQ     BX, BX
 
-repeat137:
+repeat161:
 	VMOVDQU      (AX), Y2
 	VPMADDWD     (CX), Y2, Y2
 	VPADDD       Y1, Y2, Y2
@@ -3039,7 +5387,7 @@ repeat137:
 	ADDQ         $0x20, CX
 	INCQ         BX
 	CMPQ         BX, DX
-	JLT          repeat137
+	JLT          repeat161
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       X1, X0, X0
 	VPSRLDQ      $0x08, X0, X1
@@ -3059,7 +5407,7 @@ TEXT ·prefetchRowsAMD64(SB), NOSPLIT, $0-40
 	MOVQ rows_len+24(FP), BX
 	XORQ SI, SI
 
-repeat138:
+repeat162:
 	MOVLQSX (DX)(SI*4), DI
 	IMULQ   CX, DI
 	ADDQ    AX, DI
@@ -3073,5 +5421,5 @@ line:
 	JCS        line
 	INCQ       SI
 	CMPQ       SI, BX
-	JLT        repeat138
+	JLT        repeat162
 	RET

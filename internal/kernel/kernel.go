@@ -21,7 +21,8 @@ type kernels struct {
 
 	dotRows, gatherRows, scatterRows, exchangeRows rowsKernel
 
-	multiply func(c, a, b Matrix, add bool)
+	multiply  func(c, a, b Matrix, add bool)
+	lstm, gru cellKernels
 
 	convMax  func(out []int16, table []int8, width int, rows []int32, bias []int16)
 	dotInt16 func(x, y []int16) int64
@@ -33,7 +34,8 @@ var portable = kernels{
 	dot:  dotGo, axpy: axpyGo, sigmoid: sigmoidGo, adam: adamGo, argMax: argMaxGo,
 	dotRows: dotRowsGo, gatherRows: gatherRowsGo, scatterRows: scatterRowsGo, exchangeRows: exchangeRowsGo,
 	multiply: multiplyGo,
-	convMax:  convMaxGo, dotInt16: dotInt16Go, prefetch: func(*byte, int, []int32) {},
+	lstm:     cellKernels{lstmForwardGo, lstmBackwardGo}, gru: cellKernels{gruForwardGo, gruBackwardGo},
+	convMax: convMaxGo, dotInt16: dotInt16Go, prefetch: func(*byte, int, []int32) {},
 }
 
 var active = supported()[0]

@@ -127,6 +127,29 @@ func TestMatMulMatchesItsTwin(t *testing.T) {
 	})
 }
 
+func TestCellsMatchTheirTwins(t *testing.T) {
+	for _, cell := range []Cell{LSTM, GRU} {
+		compareTwins(t, func(a *arena, n int) {
+			gates, states := n*cell.Gates(), n*cell.States()
+			cell.Forward(a.floats(gates), a.floats(gates), a.floats(states), a.floats(states))
+			cell.Backward(a.floats(gates), a.floats(gates), a.floats(states), a.floats(states), a.floats(states), a.floats(states))
+		})
+	}
+}
+
+func TestPackedProductIsThePlainOne(t *testing.T) {
+	a := &arena{Rand: rand.New(rand.NewPCG(1, 2))}
+	var packed Packed
+	for _, n := range lengths {
+		x, weights, bias := a.matrix(7, 9, false), a.matrix(9, n, true), a.floats(n)
+		got, want := Dense(make([]float32, 7*n), 7, n), Dense(slices.Repeat(bias, 7), 7, n)
+		packed.Set(weights)
+		packed.Affine(got, x, bias)
+		MatMulAdd(want, x, weights)
+		assert.Equal(t, want, got)
+	}
+}
+
 func TestMatMulOfOverlappingAndTransposedViews(t *testing.T) {
 	windows := Matrix{Data: []float32{1, 2, 3, 4}, Rows: 3, Cols: 2, Stride: 1, Step: 1}
 	filters := Dense([]float32{1, 0, 0, 1, 1, 1, 2, 0, 10, 1}, 5, 2)

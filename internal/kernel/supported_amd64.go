@@ -10,6 +10,7 @@ var avx2 = kernels{
 		wideCols: 16, wide: tiles{wideTile6AVX2, wideTile4AVX2, wideTile2AVX2, wideTile1AVX2},
 		narrowCols: 8, narrow: tiles{narrowTile6AVX2, narrowTile4AVX2, narrowTile2AVX2, narrowTile1AVX2},
 	}).multiply,
+	lstm: cellKernels{lstmForwardAVX2, lstmBackwardAVX2}, gru: cellKernels{gruForwardAVX2, gruBackwardAVX2},
 	convMax: convMaxAVX2, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
 }
 
@@ -21,6 +22,7 @@ var avx512 = kernels{
 		wideCols: 64, wide: tiles{wideTile6AVX512, wideTile4AVX512, wideTile2AVX512, wideTile1AVX512},
 		narrowCols: 16, narrow: tiles{narrowTile6AVX512, narrowTile4AVX512, narrowTile2AVX512, narrowTile1AVX512},
 	}).multiply,
+	lstm: cellKernels{lstmForwardAVX512, lstmBackwardAVX512}, gru: cellKernels{gruForwardAVX512, gruBackwardAVX512},
 	convMax: convMaxAVX512, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
 }
 

@@ -10,6 +10,8 @@ import (
 // Span is the rows of one sequence, from Start up to End.
 type Span struct{ Start, End int }
 
+func (s Span) of(m kernel.Matrix) kernel.Matrix { return m.Slice(s.Start, s.End) }
+
 // ConvMax is a convolution, ReLU and maximum over time. x holds sequences row
 // after row, and *spans, which the caller refills for each batch, says where up
 // to maxSpans of them lie. Row i of the result has the banks' filters side by

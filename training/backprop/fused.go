@@ -104,11 +104,3 @@ func (g *Graph) apply(kind string, l layer, rows, cols int, inputs ...*Tensor) *
 	out.node = gorgonia.Must(gorgonia.ApplyOp(&fusedOp{op{g.name(kind), len(inputs), dense(out.Data, rows, cols), forward}, g, l}, nodes...))
 	return out
 }
-
-// sumRows sets sums to the sum of m's rows.
-func sumRows(sums []float32, m kernel.Matrix) {
-	clear(sums)
-	for i := range m.Rows {
-		kernel.Axpy(1, m.Row(i), sums)
-	}
-}

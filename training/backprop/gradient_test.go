@@ -7,6 +7,8 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/deadpan/deadpan/internal/kernel"
 )
 
 // closeOver ends a graph with a dense layer and a loss with soft labels and uneven weights.
@@ -16,7 +18,9 @@ func closeOver(t *testing.T, g *Graph, features *Tensor) {
 	for i := range labels {
 		labels[i], weights[i], prior.Data[i] = g.Random.Float32(), 0.5+g.Random.Float32(), g.Random.Float32()
 	}
-	logits := g.Add(g.Dense(features, g.NewLinear(features.Cols, 1)), prior)
+	output := g.NewLinear(features.Cols, 1)
+	g.fill(output.W.Data, 2)
+	logits := g.Add(g.Dense(features, output), prior)
 	require.NoError(t, g.Compile(g.CrossEntropy(logits, labels, weights)))
 }
 
@@ -70,4 +74,34 @@ func TestConvolutionGradients(t *testing.T) {
 		e.Lookup([]int32{0, 1, 2, 3, -1, 4, 5, 1, 6, 7, 8})
 		e.Mix(2, 7, 0.3)
 	})
+}
+
+func TestRecurrentGradients(t *testing.T) {
+	for name, c := range map[string]struct {
+		cell  kernel.Cell
+		padTo int
+		mean  bool
+	}{
+		"LSTM, mean":      {kernel.LSTM, 0, true},
+		"LSTM, prepadded": {kernel.LSTM, 4, false},
+		"GRU":             {kernel.GRU, 0, false},
+		"GRU, prepadded":  {kernel.GRU, 4, true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			g := NewGraph(3)
+			var schedule Schedule
+			e := g.NewEmbedding(5, 2, 14, 2)
+			x := e.Output
+			for _, units := range []int{3, 4} {
+				gates := units * c.cell.Gates()
+				x = g.Recurrent(x, &schedule, c.cell, g.NewLinear(x.Cols, gates), g.NewLinear(units, gates))
+			}
+			for _, weights := range g.Weights {
+				g.fill(weights.Data, 1.5)
+			}
+			closeOver(t, g, g.Summary(x, &schedule, 4, c.mean))
+			schedule.Plan([]int{2, 4, 1}, c.padTo)
+			checkGradients(t, g, func() { e.Lookup([]int32{0, 0, 0, 1, 2, 3, 4, 1, 2, 3}[10-schedule.Len():]) })
+		})
+	}
 }

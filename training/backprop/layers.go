@@ -36,8 +36,16 @@ func (denseLayer) forward(out kernel.Matrix, in []kernel.Matrix) {
 
 func (denseLayer) backward(gradients, in []kernel.Matrix, _, outGradient kernel.Matrix) {
 	kernel.MatMul(gradients[0], outGradient, in[1])
-	kernel.MatMul(gradients[1], outGradient.T(), in[0])
-	sumRows(gradients[2].Data, outGradient)
+	linearGradients(gradients[1], gradients[2], in[0], outGradient)
+}
+
+// linearGradients sets the gradients of W and B in x·Wᵀ + B.
+func linearGradients(w, b, x, outGradient kernel.Matrix) {
+	kernel.MatMul(w, outGradient.T(), x)
+	clear(b.Data)
+	for i := range outGradient.Rows {
+		kernel.Axpy(1, outGradient.Row(i), b.Data)
+	}
 }
 
 // Add is the sum of two tensors of one shape.

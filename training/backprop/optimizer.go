@@ -84,9 +84,9 @@ func adam(o *Optimizer, rate float64) update {
 	}
 }
 
-// adagradStart is TensorFlow's first sum of squares. From zero, the first step
-// would move every weight by the whole rate.
-const adagradStart = 0.1
+// adagradStart is the first sum of squares. From zero, the first step would
+// move every weight by the whole rate.
+const adagradStart = 0.001
 
 func adagrad(_ *Optimizer, rate float64) update {
 	return func(weights, gradient, squares []float32) {
