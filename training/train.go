@@ -29,7 +29,7 @@ type Plan struct {
 type Trained struct {
 	File  *modelfile.File
 	Model model.Model // loaded from File, as a worker would
-	// ThresholdFrom is "ordinary", "dev" or "base".
+	// ThresholdFrom is "ordinary", "recipe", "base" or "dev".
 	ThresholdFrom string
 	Dev           eval.Summary
 }
@@ -164,6 +164,8 @@ func (t *Trained) setThreshold(ctx context.Context, plan *Plan, dev []recipe.Exa
 		}
 		t.ThresholdFrom = "ordinary"
 		cutAtFlagRate(&t.File.Header, ordinary, plan.FlagRate)
+	case plan.Recipe.Threshold > 0:
+		t.File.Threshold, t.ThresholdFrom = plan.Recipe.Threshold, "recipe"
 	case plan.Base != nil && min(sarcastic, len(dev)-sarcastic) < enoughToMoveThreshold:
 		t.File.Threshold, t.ThresholdFrom = plan.Base.Threshold, "base"
 	}

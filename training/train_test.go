@@ -33,10 +33,15 @@ func TestTrainHoldsOutPostsThatNothingElseHas(t *testing.T) {
 	assert.Equal(t, map[string]string{"rate": "0.1", "depth": "2", "mode": "a", "base-rate": "0.05"}, trained.File.Settings)
 }
 
-func TestOrdinaryPostsSetTheThreshold(t *testing.T) {
+func TestOnlyOrdinaryPostsReplaceARecipesOwnThreshold(t *testing.T) {
 	plan, _ := spyPlan(numbered(100, 50, "a"))
-	plan.Ordinary, plan.FlagRate = numbered(200, 100, "b"), 0.055
+	plan.Recipe.Threshold = 0.25
 	trained, err := Train(t.Context(), plan)
+	require.NoError(t, err)
+	assert.Equal(t, 0.25, trained.File.Threshold)
+
+	plan.Ordinary, plan.FlagRate = numbered(200, 100, "b"), 0.055
+	trained, err = Train(t.Context(), plan)
 	require.NoError(t, err)
 	assert.Equal(t, []float64{0.940001, 0.05}, []float64{trained.File.Threshold, trained.File.FlagRate})
 }

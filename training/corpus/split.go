@@ -52,6 +52,18 @@ func Without(examples []recipe.Example, others ...[]recipe.Example) []recipe.Exa
 	return slices.DeleteFunc(slices.Clone(examples), func(e recipe.Example) bool { return taken[Fingerprint(e.Doc)] })
 }
 
+// Take returns the first so many examples of each class.
+func Take(examples []recipe.Example, sarcastic, other int) (taken []recipe.Example) {
+	room := map[bool]int{true: sarcastic, false: other}
+	for _, example := range examples {
+		if room[example.Sarcastic] > 0 {
+			room[example.Sarcastic]--
+			taken = append(taken, example)
+		}
+	}
+	return taken
+}
+
 // Deck is examples in a seeded order within each class, from which parts are
 // dealt. Every part has the classes in proportion, and all copies of a text
 // fall into one part.

@@ -15,11 +15,11 @@ func WriteText(w io.Writer, tables ...Table) error {
 		if i > 0 {
 			fmt.Fprintln(columns)
 		}
-		fmt.Fprintln(columns, printable(table.Title))
+		fmt.Fprintln(columns, Printable(table.Title))
 		for _, row := range append([][]string{table.Header}, table.Rows...) {
 			line := ""
 			for _, cell := range row {
-				line += "\t" + printable(cell)
+				line += "\t" + Printable(cell)
 			}
 			if len(row) > 0 {
 				fmt.Fprintln(columns, line)
@@ -46,8 +46,8 @@ func WriteMarkdown(w io.Writer, tables ...Table) error {
 	return err
 }
 
-// printable keeps names from the input from steering the terminal.
-func printable(text string) string {
+// Printable keeps text from the input from steering the terminal.
+func Printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsControl(r) {
 			return ' '

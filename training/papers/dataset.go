@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/deadpan/deadpan/training/corpus"
 	"github.com/deadpan/deadpan/training/recipe"
@@ -67,9 +66,5 @@ func (s *Study) draw(pool []recipe.Example, sarcastic, other int) *dataset {
 	if s.Rows > 0 {
 		scale = min(scale, float64(s.Rows)/float64(sarcastic+other))
 	}
-	room := map[bool]int{true: int(scale*float64(sarcastic) + 0.5), false: int(scale*float64(other) + 0.5)}
-	return newDataset(slices.DeleteFunc(slices.Clone(pool), func(e recipe.Example) bool {
-		room[e.Sarcastic]--
-		return room[e.Sarcastic] < 0
-	}))
+	return newDataset(corpus.Take(pool, int(scale*float64(sarcastic)+0.5), int(scale*float64(other)+0.5)))
 }

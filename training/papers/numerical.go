@@ -32,7 +32,7 @@ func (s *Study) Numerical(ctx context.Context) ([]eval.Table, error) {
 	if n.load(); s.err != nil {
 		return nil, s.err
 	}
-	tables := []eval.Table{n.earlierSystems(ctx), n.featureGroups(ctx), n.allSystems(ctx), n.embeddingStarts(ctx)}
+	tables := []eval.Table{n.earlierSystems(ctx), n.featureGroups(ctx), n.allSystems(ctx), n.networkVariants(ctx)}
 	return tables, s.err
 }
 
@@ -142,15 +142,16 @@ func (n *numerical) allSystems(ctx context.Context) eval.Table {
 	return table
 }
 
-func (n *numerical) embeddingStarts(ctx context.Context) eval.Table {
+func (n *numerical) networkVariants(ctx context.Context) eval.Table {
 	table := eval.Table{
-		Title:  fmt.Sprintf("How the networks' embeddings start. Word vectors, here and above, are from %d posts", len(n.vectorText.examples)),
-		Header: []string{"System", "Random, sarcastic F1", "AUC", "word2vec, sarcastic F1", "AUC"},
+		Title:  fmt.Sprintf("The networks' sarcastic F1, by how embeddings start and on the classical models' balanced set. All word vectors are from %d posts", len(n.vectorText.examples)),
+		Header: []string{"System", "Random", "AUC", "word2vec", "AUC", "word2vec, balanced set", "AUC"},
 	}
 	for _, name := range []string{"cnn-ff", "cnn-lstm-ff", "lstm-ff"} {
 		table.Rows = append(table.Rows, slices.Concat([]string{name},
 			n.onNumeric(ctx, name, n.skewed, false, "embedding=random", "vectors=").cells(metric("f1"), auc),
-			n.onNumeric(ctx, name, n.skewed, true).cells(metric("f1"), auc)))
+			n.onNumeric(ctx, name, n.skewed, true).cells(metric("f1"), auc),
+			n.onNumeric(ctx, name, n.balanced, true).cells(metric("f1"), auc)))
 	}
 	return table
 }

@@ -20,6 +20,9 @@ type Recipe struct {
 	Train func(ctx context.Context, job *Job) (model.Model, error)
 	// Adapts says that Train accepts Job.Base.
 	Adapts bool
+	// Threshold, if above 0, is part of the system, as with a rule. Only a
+	// wanted flag rate replaces it.
+	Threshold float64
 }
 
 // Setting is a value that `train --set name=value` changes.
