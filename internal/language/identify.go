@@ -22,6 +22,8 @@ const (
 
 	// So many tokens cannot overflow a lane.
 	tokensPerSum = 1 << (laneBits - 1) / (MaxScore * FullWeight)
+
+	worstWord = MaxScore | MaxScore<<laneBits | MaxScore<<(2*laneBits)
 )
 
 // Identify is the package's Identify with another table.
@@ -39,25 +41,25 @@ func (t *Table) surelyEnglish(tokens []tokenize.Token, hint string) bool {
 	if len(tokens) > tokensPerSum {
 		return false
 	}
-	var sum lanes
-	var doubt uint64
+	words := t.words
+	var sum, nonASCII lanes
 	for i := range tokens {
 		token := &tokens[i]
-		weight, found, worst := uint64(Weight(token)), t.word(token.Hash), uint64(MaxScore)
-		if token.NonASCII {
-			worst = 1 << 20 // another script can outweigh any score
-		}
-		if found != 0 {
-			worst = 0
+		weight, found := uint64(Weight(token)), words.find(token.Hash)
+		if !isKnown(found) {
+			found = worstWord
 		}
 		sum += found * weight
-		doubt += worst * weight
-	}
-	if hint != "" && hint != "en" {
-		doubt += hintBonus
+		if token.NonASCII {
+			nonASCII |= weight
+		}
 	}
 	tamil, malayalam, other := unpack(sum)
-	return max(tamil+t.prior[Tamil]*FullWeight, malayalam+t.prior[Malayalam]*FullWeight, other+t.prior[Other]*FullWeight)+int(doubt) <= 0
+	best := max(tamil+t.prior[Tamil]*FullWeight, malayalam+t.prior[Malayalam]*FullWeight, other+t.prior[Other]*FullWeight)
+	if hint != "" && hint != "en" {
+		best += hintBonus
+	}
+	return best <= 0 && nonASCII == 0
 }
 
 // evidence is what the words of a post say.
@@ -76,8 +78,8 @@ func (t *Table) weigh(doc *tokenize.Doc) (e evidence) {
 		if weight == 0 {
 			continue
 		}
-		found := t.word(token.Hash)
-		if found == 0 {
+		found := t.words.find(token.Hash)
+		if !isKnown(found) {
 			if token.NonASCII && !e.countScript(doc.Raw(i)) {
 				continue
 			}

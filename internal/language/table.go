@@ -2,6 +2,8 @@ package language
 
 import (
 	"fmt"
+	"slices"
+	"unsafe"
 
 	"github.com/deadpan/deadpan/internal/modelfile"
 	"github.com/deadpan/deadpan/internal/tokenize"
@@ -15,12 +17,11 @@ const (
 	// GramSlots is how many slots the character n-grams are hashed into.
 	GramSlots = 1 << 16
 
-	buckets       = 1 << 16
-	bucketSize    = 2
-	laneBits      = 16
-	checkShift    = 3 * laneBits
-	fileKind      = "language-gate"
-	lowestWordTag = 1 << checkShift
+	buckets    = 1 << 16
+	bucketSize = 2
+	laneBits   = 16
+	checkShift = 3 * laneBits
+	fileKind   = "language-gate"
 )
 
 // Scores are the log odds of each language against English, whose own is zero.
@@ -46,34 +47,30 @@ func unpack(l lanes) (tamil, malayalam, other int) {
 // character n-grams' Scores.
 type Table struct {
 	prior Scores
-	words *[buckets * bucketSize]lanes
+	words *wordTable
 	grams *[GramSlots]lanes
 }
 
+type wordTable [buckets][bucketSize]lanes
+
 // NewTable returns a table with no words, for a trainer to fill.
 func NewTable(prior Scores) *Table {
-	return &Table{prior: prior, words: new([buckets * bucketSize]lanes), grams: new([GramSlots]lanes)}
+	return &Table{prior: prior, words: new(wordTable), grams: new([GramSlots]lanes)}
 }
 
-// check is never zero, which marks an empty slot.
-func check(hash uint64) uint64 { return hash | lowestWordTag }
-
-func holds(slot lanes, hash uint64) bool { return (slot^check(hash))>>checkShift == 0 }
+// check is the top of a word's slot. It is never zero, which marks an empty one.
+func check(hash uint64) uint64 { return (hash>>checkShift | 1) << checkShift }
 
 // AddWord stores a word's scores, and reports whether there was room. Add the
 // words that matter most first.
 func (t *Table) AddWord(hash uint64, scores Scores) bool {
-	bucket := t.words[hash%buckets*bucketSize:][:bucketSize]
-	for i, slot := range bucket {
-		if holds(slot, hash) {
-			break
-		}
-		if slot == 0 {
-			bucket[i] = check(hash)>>checkShift<<checkShift | pack(scores.limited())
-			return true
-		}
+	bucket := &t.words[hash%buckets]
+	free := slices.Index(bucket[:], 0)
+	if free < 0 || isKnown(t.words.find(hash)) {
+		return false
 	}
-	return false
+	bucket[free] = check(hash) | pack(scores.limited())
+	return true
 }
 
 // SetGram stores the scores of a slot that AppendGrams gives.
@@ -93,25 +90,20 @@ func Limit[T int | float64](scores [Other + 1]T, most T) [Other + 1]T {
 	return scores
 }
 
-// word returns zero for a word that the table lacks. It compiles without
-// branches, so the look-ups of a post overlap.
-func (t *Table) word(hash uint64) (found lanes) {
-	at := hash % buckets * bucketSize
-	first, second := t.words[at], t.words[at+1]
-	if holds(first, hash) {
-		found = first
-	}
-	if holds(second, hash) {
-		found = second
-	}
-	return found
+// find returns a word's scores, for which isKnown is false if the table lacks
+// it. It compiles without branches, so the look-ups of a post overlap.
+func (w *wordTable) find(hash uint64) lanes {
+	bucket, check := &w[hash%buckets], check(hash)
+	return min(bucket[0]^check, bucket[1]^check)
 }
+
+func isKnown(found lanes) bool { return found < 1<<checkShift }
 
 // File returns the table as a model file.
 func (t *Table) File(seed uint64) *modelfile.File {
 	file := &modelfile.File{Header: modelfile.Header{Preprocessing: tokenize.Version, Kind: fileKind, Recipe: fileKind, Seed: seed}}
 	modelfile.Put(file, "prior", []lanes{pack(t.prior)})
-	modelfile.Put(file, "words", t.words[:])
+	modelfile.Put(file, "words", unsafe.Slice(&t.words[0][0], buckets*bucketSize))
 	modelfile.Put(file, "grams", t.grams[:])
 	return file
 }
@@ -132,7 +124,7 @@ func Load(data []byte) (*Table, error) {
 	if reader.Err != nil {
 		return nil, reader.Err
 	}
-	table := &Table{words: (*[buckets * bucketSize]lanes)(words), grams: (*[GramSlots]lanes)(grams)}
+	table := &Table{words: (*wordTable)(unsafe.Pointer(&words[0])), grams: (*[GramSlots]lanes)(grams)}
 	table.prior.add(prior[0], 1)
 	return table, nil
 }

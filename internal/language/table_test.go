@@ -35,7 +35,7 @@ func TestFullBucketRefusesWord(t *testing.T) {
 	for i := range uint64(bucketSize + 1) {
 		hash := i<<60 | 7
 		assert.Equal(t, i < bucketSize, table.AddWord(hash, Scores{}))
-		assert.Equal(t, i < bucketSize, table.word(hash) != 0)
+		assert.Equal(t, i < bucketSize, isKnown(table.words.find(hash)))
 	}
 }
 
