@@ -1,0 +1,11 @@
+# A whole configuration for one worker on this machine: deadpan run … --http 9464
+global:
+  scrape_interval: 15s
+  evaluation_interval: 15s
+
+rule_files: [alerts.yml]
+
+scrape_configs:
+  - job_name: deadpan
+    static_configs:
+      - targets: ["127.0.0.1:9464"]
