@@ -5,8 +5,8 @@ groups:
       - alert: DeadpanStalled
         expr: |
           sum by (job, instance) (deadpan_lag_records) > 0
-          and sum by (job, instance) (rate(deadpan_outcomes_total[2m])) == 0
-        for: 3m
+          and sum by (job, instance) (rate(deadpan_outcomes_total[3m])) == 0
+        for: 2m
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} has {{ $value }} records waiting and finishes none"

@@ -3,6 +3,7 @@ rule_files: [alerts.yml]
 
 tests:
   - name: a busy worker and an idle one raise nothing
+    interval: 1m
     input_series:
       - {series: 'deadpan_lag_records{job="d", instance="busy", partition="0"}', values: 5000x120}
       - {series: 'deadpan_outcomes_total{job="d", instance="busy", outcome="labelled"}', values: 0+60000x120}
@@ -20,6 +21,7 @@ tests:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[2h])', eval_time: 2h, exp_samples: []}
 
   - name: stalled
+    interval: 1m
     input_series:
       - {series: 'deadpan_lag_records{job="d", instance="a", partition="0"}', values: 40x20}
       - {series: 'deadpan_outcomes_total{job="d", instance="a", outcome="labelled"}', values: 0+100x5 500x15}
@@ -32,6 +34,7 @@ tests:
             exp_annotations: {summary: a has 40 records waiting and finishes none, description: Its /readyz and its log give the reason.}
 
   - name: not ready, and then gone
+    interval: 1m
     input_series:
       - {series: 'deadpan_ready{job="d", instance="a"}', values: 1 0x9 stale}
       - {series: 'deadpan_dead_letters_total{job="d", instance="a"}', values: 0x10 stale}
@@ -49,6 +52,7 @@ tests:
             exp_annotations: {summary: No deadpan worker is being scraped, description: "Every worker is down, or was started without --http."}
 
   - name: lagging
+    interval: 1m
     input_series:
       - {series: 'deadpan_lag_records{job="d", instance="a", partition="0"}', values: 0+10000x20}
       - {series: 'deadpan_outcomes_total{job="d", instance="a", outcome="labelled"}', values: 0+6000x20}
@@ -61,6 +65,7 @@ tests:
             exp_annotations: {summary: "d is 150k records, over a minute's work, behind", description: "Add workers, up to one for each partition."}
 
   - name: one dead letter, one expired record and one bad model
+    interval: 1m
     input_series:
       - {series: 'deadpan_dead_letters_total{job="d", instance="a"}', values: 0x5 1x30}
       - {series: 'deadpan_expired_records_total{job="d", instance="a"}', values: 0x5 1x30}
@@ -85,6 +90,7 @@ tests:
             exp_annotations: {summary: a could not load its new live model, description: The old model is still in use. The log gives the reason.}
 
   - name: the flag rate leaves the model's usual rate, and later its own past
+    interval: 1m
     input_series:
       - {series: 'deadpan_results_total{job="d", label="sarcastic", lang="en"}', values: 0+200x180 36000+40x60}
       - {series: 'deadpan_results_total{job="d", label="not_sarcastic", lang="en"}', values: 0+800x180 144000+960x60}
