@@ -46,7 +46,7 @@ func newLiveModels(command *cobra.Command, m *monitor.Monitor, log *zap.Logger) 
 }
 
 func watchModelFiles(model *modelFlags) *reload.Watcher {
-	return reload.NewWatcher(model.Model, model.NumericModel, model.GeneralModel)
+	return reload.NewWatcher(model.Model, model.NumericModel, model.GeneralModel, model.SecondStage)
 }
 
 // follow hands use each new detector. After a bad file the old one stays.
