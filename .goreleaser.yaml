@@ -30,7 +30,3 @@ archives:
 
 checksum:
   name_template: checksums.txt
-
-# CHANGELOG.md is written by hand.
-changelog:
-  disable: true

@@ -19,11 +19,11 @@ fail() {
   exit 1
 }
 
-# need PROGRAM [PACKAGE] installs a Debian package, without starting its service, if the program is missing.
+# need PROGRAM [PACKAGE] installs a Debian package if the program is missing.
 need() {
   command -v "$1" >/dev/null && return
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive RUNLEVEL=1 apt-get install -qq -y --no-install-recommends "${2:-$1}" >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${2:-$1}" >/dev/null
 }
 
 # eventually COMMAND... tries for a minute.

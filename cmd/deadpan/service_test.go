@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strconv"
 	"strings"
@@ -157,15 +158,16 @@ func TestServeGivesTheWorkersRecord(t *testing.T) {
 	t.Parallel()
 	const tweet = `{"id_str":"202","created_at":"Tue Mar 05 08:00:00 +0000 2019","user":{"id_str":"7","screen_name":"ana"},` +
 		`"full_text":"RT @shop_x: So glad…","retweeted_status":{"id_str":"201","full_text":"So glad the parcel took 26 days &amp; broke"}}`
+	server := startDeadpan(t, "serve", "--http", "0", "--explain")
+	reply := webtest.Call(t, "POST", server.url()+"v1/classify", tweet).Body
+	require.Contains(t, reply, `"retweet_of":"201"`)
+	assert.Equal(t, 0, server.stop().status)
+
 	cluster := brokertest.Start(t, serviceTopics())
 	cluster.Produce("tweets", tweet)
 	startWatchedWorker(t, cluster, "--explain")
-	record, _, _ := strings.Cut(string(cluster.Await("labelled", 1)[0].Value), `"source":`)
-	require.Contains(t, record, `"retweet_of":"201"`)
-
-	server := startDeadpan(t, "serve", "--http", "0", "--explain")
-	assert.Contains(t, webtest.Call(t, "POST", server.url()+"v1/classify", tweet).Body, record+`"source":"request:1","evidence":[`)
-	assert.Equal(t, 0, server.stop().status)
+	record := cluster.Await("labelled", 1)[0].Value
+	assert.Contains(t, reply, regexp.MustCompile(`tweets/\d/0`).ReplaceAllString(string(record), "request:1"))
 }
 
 func TestTheDashboardRebuildsFromTheTopic(t *testing.T) {
