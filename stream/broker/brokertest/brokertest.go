@@ -47,6 +47,13 @@ func Connect(tb testing.TB, brokers ...string) *Cluster {
 	return c
 }
 
+// For returns the same cluster for a subtest.
+func (c *Cluster) For(tb testing.TB) *Cluster {
+	other := Connect(tb, c.Brokers...)
+	other.Embedded = c.Embedded
+	return other
+}
+
 // Address is the value for --brokers.
 func (c *Cluster) Address() string { return strings.Join(c.Brokers, ",") }
 
@@ -55,6 +62,7 @@ func (c *Cluster) Client(options ...kgo.Opt) *kgo.Client {
 	c.tb.Helper()
 	client, err := kgo.NewClient(append([]kgo.Opt{
 		kgo.SeedBrokers(c.Brokers...), kgo.MetadataMinAge(50 * time.Millisecond), kgo.ProducerLinger(0),
+		kgo.RetryBackoffFn(func(int) time.Duration { return 50 * time.Millisecond }),
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()), kgo.FetchMaxWait(200 * time.Millisecond), kgo.UnknownTopicRetries(-1),
 	}, options...)...)
 	require.NoError(c.tb, err)
@@ -149,7 +157,11 @@ func (c *Cluster) Ends(topic string) map[int32]int64 {
 	c.tb.Helper()
 	var ends map[int32]int64
 	require.Eventually(c.tb, func() bool {
-		described := c.Request(&kmsg.MetadataRequest{Topics: []kmsg.MetadataRequestTopic{{Topic: &topic}}}).(*kmsg.MetadataResponse).Topics[0]
+		layout, err := (&kmsg.MetadataRequest{Topics: []kmsg.MetadataRequestTopic{{Topic: &topic}}}).RequestWith(c.tb.Context(), c.client)
+		if err != nil {
+			return false
+		}
+		described := layout.Topics[0]
 		asked := kmsg.ListOffsetsRequestTopic{Topic: topic}
 		for _, p := range described.Partitions {
 			asked.Partitions = append(asked.Partitions, kmsg.ListOffsetsRequestTopicPartition{Partition: p.Partition, CurrentLeaderEpoch: -1, Timestamp: -1})
@@ -173,10 +185,14 @@ func (c *Cluster) Ends(topic string) map[int32]int64 {
 	return ends
 }
 
-// Committed sums a group's committed offsets.
+// Committed sums a group's committed offsets, or is -1 while the cluster cannot tell.
 func (c *Cluster) Committed(group string) (sum int64) {
 	c.tb.Helper()
-	for _, topic := range c.Request(&kmsg.OffsetFetchRequest{Group: group}).(*kmsg.OffsetFetchResponse).Topics {
+	response, err := (&kmsg.OffsetFetchRequest{Group: group}).RequestWith(c.tb.Context(), c.client)
+	if err != nil {
+		return -1
+	}
+	for _, topic := range response.Topics {
 		for _, p := range topic.Partitions {
 			sum += max(0, p.Offset)
 		}
