@@ -65,6 +65,8 @@ func NewClient(config Config) (*Client, error) {
 	}
 	if transport.SASL, err = config.SASL.mechanism(); err != nil {
 		return nil, err
+	} else if transport.SASL != nil {
+		transport.SASL = watchedLogin{Mechanism: transport.SASL}
 	}
 	log := cmp.Or(config.Log, zap.NewNop())
 	return &Client{config: config, log: log, transport: transport, troubles: troubles{log: log}}, nil

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/segmentio/kafka-go"
 	"github.com/segmentio/kafka-go/sasl"
@@ -104,4 +105,31 @@ func (oauthBearer) Next(_ context.Context, challenge []byte) (bool, []byte, erro
 		return false, nil, fmt.Errorf("%w: %s", kafka.SASLAuthenticationFailed, challenge)
 	}
 	return true, nil, nil
+}
+
+// loggingInKey is the context key of an *atomic.Bool that watchedLogin holds
+// true while a login is unfinished.
+type loggingInKey struct{}
+
+type watchedLogin struct {
+	sasl.Mechanism
+	steps sasl.StateMachine
+}
+
+func (w watchedLogin) Start(ctx context.Context) (_ sasl.StateMachine, first []byte, err error) {
+	w.steps, first, err = w.Mechanism.Start(ctx)
+	noteLoggingIn(ctx, err == nil)
+	return w, first, err
+}
+
+func (w watchedLogin) Next(ctx context.Context, challenge []byte) (done bool, response []byte, err error) {
+	done, response, err = w.steps.Next(ctx, challenge)
+	noteLoggingIn(ctx, !done)
+	return done, response, err
+}
+
+func noteLoggingIn(ctx context.Context, unfinished bool) {
+	if flag, ok := ctx.Value(loggingInKey{}).(*atomic.Bool); ok {
+		flag.Store(unfinished)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"github.com/segmentio/kafka-go"
@@ -36,11 +37,11 @@ func send[Response kmsg.Response](ctx context.Context, c *Client, address string
 		key:   protocol.ApiKey(request.Key()),
 		bytes: kmsg.NewRequestFormatter(kmsg.FormatterClientID(c.transport.ClientID)).AppendRequest(nil, request, 0),
 	}
-	answer, err := c.transport.RoundTrip(ctx, kafka.TCP(address), message)
-	// kafka-go reports a broker that stops during a login as a refusal, so a
+	answer, err := c.roundTrip(ctx, address, message)
+	// A broker that stops during a login looks like one that refuses it, so a
 	// refusal is believed the second time.
 	if errors.Is(err, kafka.SASLAuthenticationFailed) && sleep(ctx, 250*time.Millisecond) == nil {
-		answer, err = c.transport.RoundTrip(ctx, kafka.TCP(address), message)
+		answer, err = c.roundTrip(ctx, address, message)
 	}
 	if err == nil {
 		response = request.ResponseKind().(Response)
@@ -55,6 +56,17 @@ func send[Response kmsg.Response](ctx context.Context, c *Client, address string
 		err = fmt.Errorf("broker %s: %w", address, err)
 	}
 	return response, err
+}
+
+// roundTrip takes a hang-up in the middle of a login for a refusal, which is
+// how some brokers give one.
+func (c *Client) roundTrip(ctx context.Context, address string, request *frame) (protocol.Message, error) {
+	var loggingIn atomic.Bool
+	answer, err := c.transport.RoundTrip(context.WithValue(ctx, loggingInKey{}, &loggingIn), kafka.TCP(address), request)
+	if loggingIn.Load() && errors.Is(err, io.ErrUnexpectedEOF) {
+		err = kafka.SASLAuthenticationFailed
+	}
+	return answer, err
 }
 
 // frame is an encoded request or response. kafka-go's own types lack stable

@@ -95,9 +95,9 @@ func output(tb testing.TB, input string, command *exec.Cmd) string {
 // apache is a cluster of Apache Kafka brokers that lasts as long as the test.
 type apache struct {
 	*brokertest.Cluster
-	tb                 testing.TB
+	tb                testing.TB
 	dir, settingsFile string
-	port               int
+	port              int
 }
 
 func startApache(tb testing.TB, brokers int, settings string) *apache {
