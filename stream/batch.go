@@ -5,6 +5,7 @@ package stream
 
 import (
 	"context"
+	"iter"
 	"strconv"
 
 	"github.com/deadpan/deadpan/detector"
@@ -22,6 +23,23 @@ type Source interface {
 type Sink interface {
 	// Write returns once the batch is safe, and keeps none of its memory.
 	Write(ctx context.Context, batch *Batch) error
+}
+
+// SinkFunc is a function as a Sink.
+type SinkFunc func(context.Context, *Batch) error
+
+func (f SinkFunc) Write(ctx context.Context, batch *Batch) error { return f(ctx, batch) }
+
+// Sinks gives each batch to several sinks in turn.
+type Sinks []Sink
+
+func (s Sinks) Write(ctx context.Context, batch *Batch) error {
+	for _, sink := range s {
+		if err := sink.Write(ctx, batch); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Batch carries messages from a Source to a Sink. Its memory is reused.
@@ -46,12 +64,24 @@ func (b *Batch) Reset() {
 // Record returns an outcome's result record, without its line end.
 func (b *Batch) Record(o *Outcome) []byte { return b.Records[o.recordStart:o.recordEnd] }
 
+// Rejects yields each rejected message with the reason.
+func (b *Batch) Rejects() iter.Seq2[*Message, error] {
+	return func(yield func(*Message, error) bool) {
+		for i := range b.Outcomes {
+			if o := &b.Outcomes[i]; o.Kind == Rejected && !yield(&b.Messages[o.Message], o.Err) {
+				return
+			}
+		}
+	}
+}
+
 // Message is one unit of input.
 type Message struct {
 	Place Place
 	Value []byte        // the original bytes
 	Post  *payload.Post // set where the source has read it already, as from a table
 	Err   error         // set where the source could not read it
+	Text  bool          // Value is a post's text, even if it looks like JSON
 }
 
 // Place is where a message came from: "tweets/3/" and an offset, or
@@ -59,11 +89,19 @@ type Message struct {
 type Place struct {
 	Prefix string
 	Number int64
+	Column int64 // set where another message starts earlier on the same line
 }
 
 // Append appends the place as records show it.
 func (p Place) Append(dst []byte) []byte {
-	return strconv.AppendInt(append(dst, p.Prefix...), p.Number, 10)
+	return p.appendNumbers(append(dst, p.Prefix...))
+}
+
+func (p Place) appendNumbers(dst []byte) []byte {
+	if dst = strconv.AppendInt(dst, p.Number, 10); p.Column > 0 {
+		dst = strconv.AppendInt(append(dst, ':'), p.Column, 10)
+	}
+	return dst
 }
 
 func (p Place) String() string { return string(p.Append(nil)) }

@@ -6,7 +6,9 @@ import (
 	"github.com/deadpan/deadpan/stream/payload"
 )
 
-var outcomeKinds = [...]OutcomeKind{payload.KindPost: Labelled, payload.KindDeletion: Deleted, payload.KindSkipped: Skipped}
+var outcomeKinds = [...]OutcomeKind{
+	payload.KindPost: Labelled, payload.KindDeletion: Deleted, payload.KindSkipped: Skipped, payload.KindRejected: Rejected,
+}
 
 // Decode fills Outcomes from Messages, but classifies nothing: an outcome of
 // kind Labelled has only its Post. Pipeline.Process does both.
@@ -23,6 +25,8 @@ func (b *Batch) decodeMessage(decoder *payload.Decoder, index int) {
 	case err != nil:
 	case message.Post != nil:
 		b.posts = append(b.posts[:0], *message.Post)
+	case message.Text:
+		b.posts, err = decoder.DecodeText(b.posts[:0], message.Value)
 	default:
 		b.posts, err = decoder.Decode(b.posts[:0], message.Value)
 	}
@@ -38,6 +42,11 @@ func (b *Batch) decodeMessage(decoder *payload.Decoder, index int) {
 				post.ID += "#" + strconv.Itoa(i+1)
 			}
 		}
-		b.Outcomes = append(b.Outcomes, Outcome{Kind: outcomeKinds[post.Kind], Message: index, Post: *post})
+		b.Outcomes = append(b.Outcomes, Outcome{})
+		outcome := &b.Outcomes[len(b.Outcomes)-1]
+		outcome.Kind, outcome.Message, outcome.Post = outcomeKinds[post.Kind], index, *post
+		if outcome.Kind == Rejected {
+			outcome.Err, outcome.Post.Problem = post.Problem, nil
+		}
 	}
 }

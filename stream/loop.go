@@ -40,6 +40,9 @@ func (p *Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
 				if readErr = source.Read(ctx, &next.batch); readErr != nil {
 					return nil
 				}
+				if readErr = p.Prepare(ctx, &next.batch); readErr != nil {
+					return nil
+				}
 				ordered <- next
 				group.Go(func() error {
 					p.Process(&next.batch)
@@ -52,6 +55,7 @@ func (p *Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
 	group.Go(func() error {
 		for next := range ordered {
 			<-next.done
+			p.warn(&next.batch)
 			if err := sink.Write(ctx, &next.batch); err != nil {
 				return err
 			}
@@ -63,4 +67,12 @@ func (p *Pipeline) Run(ctx context.Context, source Source, sink Sink) error {
 		return err
 	}
 	return readErr
+}
+
+func (p *Pipeline) warn(batch *Batch) {
+	for i := range batch.Outcomes {
+		if o := &batch.Outcomes[i]; o.Post.Problem != nil && p.options.Warn != nil {
+			p.options.Warn(batch.Messages[o.Message].Place, o.Post.Problem)
+		}
+	}
 }

@@ -33,3 +33,15 @@ func fragileNumber(id string) bool {
 	const exponentFrom = 12
 	return (len(id) >= exponentFrom || len(id) > 1 && id[0] == '0') && strings.Trim(id, "0123456789") == ""
 }
+
+// unguarded undoes TextCell and IDCell, and the ="123" with which other tools guard an id.
+func unguarded(cell []byte) []byte {
+	switch {
+	case len(cell) < 2:
+	case cell[0] == '\'' && (needsGuard(string(cell)) || fragileNumber(strings.TrimLeft(string(cell), "'"))):
+		return cell[1:]
+	case len(cell) > 3 && cell[0] == '=' && cell[1] == '"' && cell[len(cell)-1] == '"' && isNumber(string(cell[2:len(cell)-1])):
+		return cell[2 : len(cell)-1]
+	}
+	return cell
+}

@@ -11,11 +11,12 @@ const (
 	KindPost     Kind = iota
 	KindDeletion      // only ID is set
 	KindSkipped       // a notice, a blank line or a private post
+	KindRejected      // the part of a page that could not be read; only Problem is set
 )
 
-// Post is one item of a payload. An empty string means "not given".
+// Post is one item of a payload. An empty string means "not given". It shares
+// no memory with the payload.
 type Post struct {
-	Kind      Kind
 	ID        string
 	Platform  string
 	CreatedAt time.Time // zero when absent or unreadable
@@ -27,10 +28,17 @@ type Post struct {
 	RetweetOf string
 	EditOf    string
 	Text      string
-	Literal   bool // Text holds no HTML entities
-
-	Retweet, Truncated, BadDate bool
 
 	Label  string // as the input spells it, for training and evaluation
 	Origin string // the sub-corpus that a "source" field or column names
+	Extra  string // a JSON object with the fields that Options.Keep names
+
+	// Problem is why an item was rejected. On a post it is a warning about its
+	// date or id, which a Decoder gives once for each errors.Unwrap(Problem).
+	Problem error
+
+	Kind    Kind
+	Literal bool // Text holds no HTML entities
+
+	Retweet, Truncated, BadDate bool
 }
