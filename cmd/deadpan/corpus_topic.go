@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"iter"
 
 	"github.com/spf13/cobra"
@@ -68,11 +67,13 @@ func yieldRecord(record broker.Record, decoder *payload.Decoder, input *inputFla
 		items, err = decoder.Decode(nil, record.Value)
 	}
 	if err != nil {
-		input.rejected++
-		fmt.Fprintf(input.command.ErrOrStderr(), "deadpan: rejected %s: %v\n", post.Place, err)
+		input.reject(post.Place, err)
 		return true
 	}
 	for _, item := range items {
+		if item.Kind == payload.KindRejected {
+			input.reject(post.Place, item.Problem)
+		}
 		if post.Post.Post = item; item.Kind == payload.KindPost && !yield(post, nil) {
 			return false
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/deadpan/deadpan/internal/labeltag"
 	"github.com/deadpan/deadpan/internal/modelfile"
 	"github.com/deadpan/deadpan/internal/safefile"
+	"github.com/deadpan/deadpan/stream/files"
 	"github.com/deadpan/deadpan/training/corpus"
 	"github.com/deadpan/deadpan/training/recipe"
 )
@@ -109,10 +110,8 @@ func checkOutput(out string, inputs ...string) error {
 		if !info.Mode().IsRegular() && !info.IsDir() {
 			return nil // opening a pipe twice would end its reader
 		}
-		for _, input := range inputs {
-			if other, err := os.Stat(input); err == nil && os.SameFile(info, other) {
-				return usageErrorf("%s is an input, and would be overwritten", out)
-			}
+		if files.Holds(inputs, out) {
+			return usageErrorf("%s is an input, and would be overwritten", out)
 		}
 	}
 	probe, err := safefile.Create(out)

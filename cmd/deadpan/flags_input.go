@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/deadpan/deadpan/stream"
 	"github.com/deadpan/deadpan/stream/files"
 	"github.com/deadpan/deadpan/stream/payload"
 )
@@ -17,10 +18,26 @@ type inputFlags struct {
 	command  *cobra.Command
 	options  files.Options
 	rejected int64
+	warn     func(stream.Place, error)
 }
 
 func addInputFlags(command *cobra.Command) *inputFlags {
-	return &inputFlags{command: command}
+	f := &inputFlags{command: command, warn: newWarner(command)}
+	addPayloadFlags(command, &f.options.Payload)
+	command.Flags().StringVar(&f.options.Payload.LabelField, "label-field", "", "`field` or column with the label (default: label, sarcastic and the like)")
+	addFileFlags(command, &f.options)
+	return f
+}
+
+// addFileFlags adds the flags that say how files are read.
+func addFileFlags(command *cobra.Command, options *files.Options) {
+	addEncodingFlag(command, options)
+	command.Flags().Int64Var(&options.MaxExpansion, "max-expansion", files.DefaultMaxExpansion,
+		"refuse a file that unpacks to more than 1 GiB plus so many `times` its size")
+}
+
+func addEncodingFlag(command *cobra.Command, options *files.Options) {
+	addParsedFlag(command, &options.Encoding, "encoding", files.ParseEncoding, "`name` of the input's encoding, such as windows-1252 (default: UTF-8, or as a byte-order mark says)")
 }
 
 // inputPost is a post with its place and, from labelledPosts, its label.
@@ -38,13 +55,22 @@ func (f *inputFlags) posts(paths ...string) iter.Seq2[inputPost, error] {
 		options.Stdin = f.command.InOrStdin()
 		for post, err := range files.Posts(f.command.Context(), paths, options) {
 			if reject, ok := errors.AsType[*files.RejectError](err); ok {
-				f.rejected++
-				fmt.Fprintln(f.command.ErrOrStderr(), "deadpan: rejected", reject)
-			} else if !yield(inputPost{Post: post}, err) {
+				f.reject(reject.Place, reject.Err)
+				continue
+			}
+			if post.Problem != nil {
+				f.warn(post.Place, post.Problem)
+			}
+			if !yield(inputPost{Post: post}, err) {
 				return
 			}
 		}
 	}
+}
+
+func (f *inputFlags) reject(place stream.Place, cause error) {
+	f.rejected++
+	printReject(f.command.ErrOrStderr(), f.rejected, place, cause)
 }
 
 // labelledPosts is posts with their labels read. A post may have none, but an
