@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from catboost import CatBoostClassifier
+from joblib import cpu_count
 from lightgbm import LGBMClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.neighbors import KNeighborsClassifier
@@ -75,9 +76,11 @@ REFERENCES = {
             # The recipe neither samples rows nor adds noise, and takes one Newton step a leaf.
             bootstrap_type="No",
             random_strength=0,
+            score_function="L2",
             leaf_estimation_iterations=1,
             boost_from_average=True,
             random_seed=seed,
+            thread_count=cpu_count(),
             verbose=False,
             allow_writing_files=False,
         ),
