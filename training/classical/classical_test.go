@@ -137,7 +137,11 @@ func TestMaxRowsKeepsTheClassesInProportion(t *testing.T) {
 }
 
 func TestBadSettingsNameTheCause(t *testing.T) {
-	for setting, want := range map[string]string{"features=S+Z": `no feature group is called "z"`, "vectors=absent.bin": "absent.bin"} {
+	for setting, want := range map[string]string{
+		"features=S+Z":                          `no feature group is called "z"`,
+		"vectors=absent.bin":                    "absent.bin",
+		writeVectors(t, "zebra 1 2", "yak 3 4"): "vectors.txt: none of its words",
+	} {
 		r, job := newJob(t, "svm", paperRepositories(), setting)
 		_, err := r.Train(t.Context(), job)
 		assert.ErrorContains(t, err, want)

@@ -2,6 +2,7 @@ package classical
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,9 @@ func wordVectors(ctx context.Context, job *recipe.Job) (*feature.WordVectors, er
 			return nil, err
 		}
 		table, err := byHash(vectors, job.Settings.Int("terms"), foreignHash)
+		if err == nil && !knowsAny(table, job.Train) {
+			err = errors.New("none of its words is in the training posts")
+		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
@@ -41,6 +45,13 @@ func wordVectors(ctx context.Context, job *recipe.Job) (*feature.WordVectors, er
 		return nil, err
 	}
 	return byHash(vectors, job.Settings.Int("terms"), tokenize.Hash[string])
+}
+
+func knowsAny(vectors *feature.WordVectors, examples []recipe.Example) bool {
+	sum := make([]float32, vectors.Dim)
+	return slices.ContainsFunc(examples, func(example recipe.Example) bool {
+		return slices.ContainsFunc(example.Doc.Tokens, func(token tokenize.Token) bool { return vectors.Add(sum, token.Hash) })
+	})
 }
 
 // foreignHash is the hash of a word that another tokeniser spelled, such as "Don't".
