@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/deadpan/deadpan/stream/broker"
+	"github.com/deadpan/deadpan/training/eval"
 )
 
 func init() { subcommands = append(subcommands, newCheckCommand) }
@@ -80,7 +81,7 @@ func printChecks(w io.Writer, results []checkResult) {
 		if !result.OK {
 			verdict = "FAILED"
 		}
-		fmt.Fprintf(w, "%s  %s: %s\n", verdict, result.Check, oneLine(result.Detail))
+		fmt.Fprintf(w, "%s  %s: %s\n", verdict, result.Check, eval.Printable(result.Detail))
 		if result.Remedy != "" {
 			fmt.Fprintf(w, "        To mend it: %s\n", result.Remedy)
 		}

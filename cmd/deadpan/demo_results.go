@@ -6,15 +6,14 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"github.com/deadpan/deadpan/detector"
 	"github.com/deadpan/deadpan/stream/broker"
 	"github.com/deadpan/deadpan/stream/demo"
+	"github.com/deadpan/deadpan/training/eval"
 )
 
 // shownResult is the part of a result record that the demo's lines show.
@@ -58,20 +57,10 @@ func (r *shownResult) print(w io.Writer, colour bool) error {
 	if r.Score != nil {
 		score = fmt.Sprintf("%.2f", *r.Score)
 	}
-	line := oneLine(fmt.Sprintf("%-13s  %s  %-7s  %-16s  %s", r.Label, score, r.Route, r.Author, r.Text))
+	line := eval.Printable(fmt.Sprintf("%-13s  %s  %-7s  %-16s  %s", r.Label, score, r.Route, r.Author, r.Text))
 	if colour && r.Label == detector.Sarcastic {
 		line = "\x1b[1;35m" + line + "\x1b[0m"
 	}
 	_, err := fmt.Fprintln(w, line)
 	return err
-}
-
-// oneLine keeps text from elsewhere from breaking lines or steering the terminal.
-func oneLine(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) {
-			return ' '
-		}
-		return r
-	}, text)
 }

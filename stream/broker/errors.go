@@ -9,6 +9,8 @@ import (
 	"syscall"
 
 	"github.com/segmentio/kafka-go"
+
+	"github.com/deadpan/deadpan/stream/payload"
 )
 
 // permanent marks an error that waiting cannot mend.
@@ -37,7 +39,7 @@ func isType[T error](err error) bool {
 
 // mendable reports whether the same request may succeed later.
 func mendable(err error) bool {
-	if isType[permanent](err) || refusedByTLS(err) {
+	if isType[permanent](err) || errors.Is(err, payload.ErrRegistryRefused) || refusedByTLS(err) {
 		return false
 	}
 	if code, ok := errors.AsType[kafka.Error](err); ok {

@@ -3,6 +3,7 @@ package broker_test
 import (
 	"context"
 	"net"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -229,4 +230,18 @@ func TestAnUnreachableBrokerIsNamed(t *testing.T) {
 	_, err = client.NewSink(t.Context(), broker.SinkOptions{Topic: "out"})
 	require.ErrorContains(t, err, gone.Address())
 	assert.NotErrorIs(t, err, context.Canceled)
+}
+
+func TestAnOutputMadeAnewIsFollowed(t *testing.T) {
+	t.Parallel()
+	r := newFaultRig(t, 4)
+	worker := r.start(r.options)
+	r.feed(100, 150)
+	r.eventually("all is committed", func() bool { return r.Committed(r.options.Group) == 50 })
+	require.NoError(t, r.Embedded.DeleteTopic(r.out))
+	r.CreateTopic(r.out, 1)
+	r.feed(0, 50)
+	r.eventually("the rest is committed", func() bool { return r.Committed(r.options.Group) == 100 })
+	require.NoError(t, worker.stop())
+	assert.Len(t, slices.Compact(slices.Sorted(slices.Values(idsOf(t, r.ReadAll(r.out))))), 50)
 }

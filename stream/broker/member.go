@@ -24,11 +24,11 @@ func (c *Client) groupCoordinator(group string) *coordinator {
 }
 
 // displaced reports whether err means that the partitions may have another
-// owner, or that a transaction is lost. Joining again mends both.
+// owner, or that the producer's state is lost. Joining again mends both.
 func displaced(err error) bool {
 	return isAny(err, kafka.UnknownMemberId, kafka.IllegalGeneration, kafka.RebalanceInProgress, kafka.GroupIdNotFound,
 		kafka.ProducerFenced, kafka.InvalidProducerEpoch, kafka.InvalidProducerIDMapping, kafka.InvalidTransactionState,
-		kafka.TransactionCoordinatorFenced, kafka.OutOfOrderSequenceNumber, kafka.UnknownProducerId, errCommitUnknown)
+		kafka.TransactionCoordinatorFenced, kafka.OutOfOrderSequenceNumber, kafka.UnknownProducerId, errCommitUnknown, errMadeAnew)
 }
 
 // confirm checks that the partitions are still this member's, unless that was

@@ -22,6 +22,8 @@ const (
 	outputRefresh       = 30 * time.Second
 )
 
+var errMadeAnew = errors.New("was made anew with fewer partitions")
+
 // producer writes with acks=all. It numbers each partition's records and keeps
 // one batch in flight there, so a retry neither repeats nor reorders. It serves
 // one goroutine, and is spent once flush has failed.
@@ -178,6 +180,8 @@ func (p *producer) sendRound(ctx context.Context) (failure error) {
 		var leader string
 		if leader, q.err = p.client.leader(q.Partition); q.err == nil {
 			byLeader[leader] = append(byLeader[leader], q)
+		} else if int(q.Index) >= p.client.partitionCount(q.Topic) {
+			return permanent{fmt.Errorf("topic %s %w", q.Topic, errMadeAnew)}
 		}
 	}
 	var requests sync.WaitGroup

@@ -126,6 +126,7 @@ func (w *Worker) takePart(ctx context.Context) error {
 			return nil
 		case displaced(err):
 			w.client.log.Warn("lost the partitions; work since the last commit will be done again", zap.Error(err))
+			_ = sleep(ctx, joinPause) // join reports the end of ctx
 		case err != nil:
 			return err
 		}
