@@ -124,7 +124,7 @@ func (s *session) writeDeadLetters(ctx context.Context, batch *stream.Batch, inp
 		letters = letters[:0]
 		for _, refused := range topic.takeRefusals() {
 			if !sent[refused.record].shrink() {
-				return refused.err
+				return permanent{refused.err}
 			}
 			letters = append(letters, sent[refused.record])
 		}

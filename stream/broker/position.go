@@ -38,7 +38,8 @@ func ParsePosition(text string) (Position, error) {
 	if ago, err := time.ParseDuration(text); err == nil {
 		return At(time.Now().Add(-ago.Abs())), nil
 	}
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly} {
+	const fromYAML = "2006-01-02 15:04:05 -0700 MST" // how a config file's unquoted time arrives
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00", time.DateOnly, fromYAML} {
 		if t, err := time.Parse(layout, text); err == nil {
 			return At(t), nil
 		}

@@ -124,8 +124,8 @@ func (w *Worker) takePart(ctx context.Context) error {
 		switch err := <-done; {
 		case errors.Is(err, errReachedUntil):
 			return nil
-		case displaced(err):
-			w.client.log.Warn("lost the partitions; work since the last commit will be done again", zap.Error(err))
+		case err != nil && (displaced(err) || mendable(err)):
+			w.client.log.Warn("joining again; work since the last commit will be done again", zap.Error(err))
 			_ = sleep(ctx, joinPause) // join reports the end of ctx
 		case err != nil:
 			return err
