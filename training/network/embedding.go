@@ -17,7 +17,7 @@ const (
 	vectorLength = 1
 )
 
-func (p *Problem) startEmbedding(ctx context.Context, job *recipe.Job, vocabulary neural.Vocabulary) (err error) {
+func (p *Problem) startEmbedding(ctx context.Context, job *recipe.Job) (err error) {
 	a, file := &p.Architecture, job.Settings.String("vectors")
 	vectors, hashes := &word2vec.Vectors{Dim: a.Dim}, []uint64(nil)
 	if file != "" || job.Settings.String("embedding") == "word2vec" {
@@ -36,7 +36,7 @@ func (p *Problem) startEmbedding(ctx context.Context, job *recipe.Job, vocabular
 	}
 	var adopted [][]float32
 	for i, hash := range hashes {
-		if row, ok := vocabulary[hash]; ok {
+		if row, ok := p.vocabulary[hash]; ok {
 			adopted = append(adopted, p.Embedding[int(row)*a.Dim:][:a.Dim])
 			copy(adopted[len(adopted)-1], vectors.Vector(i))
 		}

@@ -17,6 +17,8 @@ type Problem struct {
 	Words        []uint64  // token hashes, in the order of their rows
 	Embedding    []float32 // the table at the start
 	Train, Dev   []Sample
+
+	vocabulary neural.Vocabulary
 }
 
 // Sample is a text as embedding rows.
@@ -37,23 +39,24 @@ func (s System) Prepare(ctx context.Context, job *recipe.Job) (*Problem, error) 
 		return nil, err
 	}
 	p.chooseWords(job)
-	vocabulary := neural.NewVocabulary(p.Words)
-	if err := p.startEmbedding(ctx, job, vocabulary); err != nil {
+	if err := p.startEmbedding(ctx, job); err != nil {
 		return nil, err
 	}
-	encode := func(examples []recipe.Example) []Sample {
-		samples := make([]Sample, len(examples))
-		for i, example := range examples {
-			tokens := a.Cut(example.Doc.Tokens)
-			samples[i] = Sample{Rows: vocabulary.Append(make([]int32, 0, len(tokens)), tokens), Sarcastic: example.Sarcastic}
-		}
-		return samples
-	}
-	p.Train, p.Dev = encode(job.Train), encode(job.Dev)
+	p.Train, p.Dev = p.Encode(job.Train), p.Encode(job.Dev)
 	if job.Settings.Bool("smote") {
 		return p, p.balance(ctx, job.Seed)
 	}
 	return p, nil
+}
+
+// Encode turns posts into samples.
+func (p *Problem) Encode(examples []recipe.Example) []Sample {
+	samples := make([]Sample, len(examples))
+	for i, example := range examples {
+		tokens := p.Architecture.Cut(example.Doc.Tokens)
+		samples[i] = Sample{Rows: p.vocabulary.Append(make([]int32, 0, len(tokens)), tokens), Sarcastic: example.Sarcastic}
+	}
+	return samples
 }
 
 func (p *Problem) chooseWords(job *recipe.Job) {
@@ -66,4 +69,5 @@ func (p *Problem) chooseWords(job *recipe.Job) {
 	maps.DeleteFunc(counts, func(_ uint64, count int) bool { return count < minCount })
 	words := slices.SortedFunc(maps.Keys(counts), func(a, b uint64) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) })
 	p.Words = words[:min(len(words), job.Settings.Int("vocabulary"))]
+	p.vocabulary = neural.NewVocabulary(p.Words)
 }

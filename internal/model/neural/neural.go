@@ -40,6 +40,16 @@ const (
 	BiasSuffix     = ".bias"
 )
 
+// Arrays lists the names of a network's weights.
+func (a *Architecture) Arrays() []string {
+	names := []string{EmbeddingArray}
+	Build(a, func(s Shape) Shape {
+		names = append(names, s.Name+WeightsSuffix, s.Name+BiasSuffix)
+		return s
+	})
+	return names
+}
+
 // New builds a model of the hashes of its words and its named arrays, which it keeps.
 func New(a Architecture, words []uint64, arrays map[string][]float32) (*Model, error) {
 	if err := errors.Join(a.Check(), a.CheckWords(len(words))); err != nil {
@@ -109,13 +119,9 @@ func load(file *modelfile.File) (model.Model, error) {
 	if reader.Err != nil {
 		return nil, reader.Err
 	}
-	read := func(name string) { arrays[name] = modelfile.Get[float32](reader, name, modelfile.AnyLength) }
-	read(EmbeddingArray)
-	Build(&a, func(s Shape) (_ struct{}) {
-		read(s.Name + WeightsSuffix)
-		read(s.Name + BiasSuffix)
-		return
-	})
+	for _, name := range a.Arrays() {
+		arrays[name] = modelfile.Get[float32](reader, name, modelfile.AnyLength)
+	}
 	if reader.Err != nil {
 		return nil, reader.Err
 	}
