@@ -54,6 +54,9 @@ func wideTile1AVX2(c *float32, a *float32, b *float32, depth int, cols int, cStr
 func narrowTile1AVX2(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
 
 //go:noescape
+func panelRowAVX2(c []float32, x []float32, panels []float32)
+
+//go:noescape
 func lstmForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
 
 //go:noescape
@@ -118,6 +121,9 @@ func wideTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cS
 
 //go:noescape
 func narrowTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+
+//go:noescape
+func panelRowAVX512(c []float32, x []float32, panels []float32)
 
 //go:noescape
 func lstmForwardAVX512(units int, input []float32, state []float32, before []float32, after []float32)

@@ -1377,6 +1377,59 @@ repeat62:
 	VZEROUPPER
 	RET
 
+// func panelRowAVX2(c []float32, x []float32, panels []float32)
+// Requires: AVX, FMA3
+TEXT ·panelRowAVX2(SB), NOSPLIT, $0-72
+	MOVQ   c_base+0(FP), AX
+	MOVQ   c_len+8(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   x_len+32(FP), BX
+	MOVQ   panels_base+48(FP), SI
+	IMUL3Q $0x00000100, BX, DI
+
+panels63:
+	CMPQ    CX, $0x00000040
+	JLT     done64
+	VMOVUPS (AX), Y0
+	VMOVUPS 32(AX), Y1
+	VMOVUPS 64(AX), Y2
+	VMOVUPS 96(AX), Y3
+	VMOVUPS 128(AX), Y4
+	VMOVUPS 160(AX), Y5
+	VMOVUPS 192(AX), Y6
+	VMOVUPS 224(AX), Y7
+	XORQ    DI, DI
+
+repeat65:
+	VBROADCASTSS (DX)(DI*4), Y8
+	VFMADD231PS  (SI), Y8, Y0
+	VFMADD231PS  32(SI), Y8, Y1
+	VFMADD231PS  64(SI), Y8, Y2
+	VFMADD231PS  96(SI), Y8, Y3
+	VFMADD231PS  128(SI), Y8, Y4
+	VFMADD231PS  160(SI), Y8, Y5
+	VFMADD231PS  192(SI), Y8, Y6
+	VFMADD231PS  224(SI), Y8, Y7
+	ADDQ         $0x00000100, SI
+	INCQ         DI
+	CMPQ         DI, BX
+	JLT          repeat65
+	VMOVUPS      Y0, (AX)
+	VMOVUPS      Y1, 32(AX)
+	VMOVUPS      Y2, 64(AX)
+	VMOVUPS      Y3, 96(AX)
+	VMOVUPS      Y4, 128(AX)
+	VMOVUPS      Y5, 160(AX)
+	VMOVUPS      Y6, 192(AX)
+	VMOVUPS      Y7, 224(AX)
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x00000040, CX
+	JMP          panels63
+
+done64:
+	VZEROUPPER
+	RET
+
 // func lstmForwardAVX2(units int, input []float32, state []float32, before []float32, after []float32)
 // Requires: AVX, AVX2, FMA3
 TEXT ·lstmForwardAVX2(SB), NOSPLIT, $0-104
@@ -1384,9 +1437,9 @@ TEXT ·lstmForwardAVX2(SB), NOSPLIT, $0-104
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop63:
+loop66:
 	CMPQ         DX, $0x00000008
-	JLT          done64
+	JLT          done67
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Y0
 	MOVQ         state_base+32(FP), BX
@@ -1610,11 +1663,11 @@ loop63:
 	VMOVUPS      Y4, (BX)(CX*4)
 	ADDQ         $0x00000008, CX
 	SUBQ         $0x00000008, DX
-	JMP          loop63
+	JMP          loop66
 
-done64:
+done67:
 	TESTQ        DX, DX
-	JZ           end65
+	JZ           end68
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -1841,7 +1894,7 @@ done64:
 	LEAQ         (DX)(AX*4), DX
 	VMASKMOVPS   Y5, Y0, (DX)(CX*4)
 
-end65:
+end68:
 	VZEROUPPER
 	RET
 
@@ -1852,9 +1905,9 @@ TEXT ·lstmBackwardAVX2(SB), NOSPLIT, $0-152
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop66:
+loop69:
 	CMPQ         DX, $0x00000008
-	JLT          done67
+	JLT          done70
 	MOVQ         after_base+80(FP), BX
 	LEAQ         (BX)(AX*4), BX
 	VMOVUPS      (BX)(CX*4), Y0
@@ -1979,11 +2032,11 @@ loop66:
 	VMOVUPS      Y0, (BX)(CX*4)
 	ADDQ         $0x00000008, CX
 	SUBQ         $0x00000008, DX
-	JMP          loop66
+	JMP          loop69
 
-done67:
+done70:
 	TESTQ        DX, DX
-	JZ           end68
+	JZ           end71
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -2111,7 +2164,7 @@ done67:
 	LEAQ         (DX)(AX*4), DX
 	VMASKMOVPS   Y1, Y0, (DX)(CX*4)
 
-end68:
+end71:
 	VZEROUPPER
 	RET
 
@@ -2122,9 +2175,9 @@ TEXT ·gruForwardAVX2(SB), NOSPLIT, $0-104
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop69:
+loop72:
 	CMPQ         DX, $0x00000008
-	JLT          done70
+	JLT          done73
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Y0
 	MOVQ         state_base+32(FP), BX
@@ -2262,11 +2315,11 @@ loop69:
 	VMOVUPS      Y2, (BX)(CX*4)
 	ADDQ         $0x00000008, CX
 	SUBQ         $0x00000008, DX
-	JMP          loop69
+	JMP          loop72
 
-done70:
+done73:
 	TESTQ        DX, DX
-	JZ           end71
+	JZ           end74
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -2407,7 +2460,7 @@ done70:
 	LEAQ         (DX)(AX*4), DX
 	VMASKMOVPS   Y3, Y0, (DX)(CX*4)
 
-end71:
+end74:
 	VZEROUPPER
 	RET
 
@@ -2418,9 +2471,9 @@ TEXT ·gruBackwardAVX2(SB), NOSPLIT, $0-152
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop72:
+loop75:
 	CMPQ         DX, $0x00000008
-	JLT          done73
+	JLT          done76
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Y0
 	MOVQ         input_base+8(FP), BX
@@ -2481,11 +2534,11 @@ loop72:
 	VMOVUPS      Y0, (BX)(CX*4)
 	ADDQ         $0x00000008, CX
 	SUBQ         $0x00000008, DX
-	JMP          loop72
+	JMP          loop75
 
-done73:
+done76:
 	TESTQ        DX, DX
-	JZ           end74
+	JZ           end77
 	MOVQ         DX, BX
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         BX
@@ -2549,7 +2602,7 @@ done73:
 	MOVQ         beforeGradient_base+104(FP), AX
 	VMASKMOVPS   Y1, Y0, (AX)(CX*4)
 
-end74:
+end77:
 	VZEROUPPER
 	RET
 
@@ -2565,10 +2618,10 @@ TEXT ·convMaxAVX2(SB), NOSPLIT, $0-104
 	INCQ  BX
 	XORQ  SI, SI
 
-filters75:
+filters78:
 	LEAQ         64(SI), DI
 	CMPQ         DI, AX
-	JGT          done76
+	JGT          done79
 	VBROADCASTSS float80008000<>+0(SB), Y0
 	VBROADCASTSS float80008000<>+0(SB), Y1
 	VBROADCASTSS float80008000<>+0(SB), Y2
@@ -2576,7 +2629,7 @@ filters75:
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat77:
+repeat80:
 	VXORPS Y4, Y4, Y4
 	VXORPS Y5, Y5, Y5
 	VXORPS Y6, Y6, Y6
@@ -2585,7 +2638,7 @@ repeat77:
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat78:
+repeat81:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -2600,7 +2653,7 @@ repeat78:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat78
+	JLT       repeat81
 	VPMAXSW   Y4, Y0, Y0
 	VPMAXSW   Y5, Y1, Y1
 	VPMAXSW   Y6, Y2, Y2
@@ -2608,7 +2661,7 @@ repeat78:
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat77
+	JLT       repeat80
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Y4, Y4, Y4
@@ -2625,9 +2678,9 @@ repeat78:
 	VPMAXSW   Y4, Y3, Y3
 	VMOVUPS   Y3, 96(DI)(SI*2)
 	ADDQ      $0x00000040, SI
-	JMP       filters75
+	JMP       filters78
 
-done76:
+done79:
 	VZEROUPPER
 	RET
 
@@ -2646,9 +2699,9 @@ TEXT ·dotAVX512(SB), NOSPLIT, $0-52
 	VXORPS Z3, Z3, Z3
 	XORQ   BX, BX
 
-loop79:
+loop82:
 	CMPQ        DX, $0x00000040
-	JLT         done80
+	JLT         done83
 	VMOVUPS     (AX)(BX*4), Z4
 	VMOVUPS     (CX)(BX*4), Z5
 	VFMADD231PS Z4, Z5, Z0
@@ -2663,22 +2716,22 @@ loop79:
 	VFMADD231PS Z4, Z5, Z3
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
-	JMP         loop79
+	JMP         loop82
 
-done80:
-loop81:
+done83:
+loop84:
 	CMPQ        DX, $0x00000010
-	JLT         done82
+	JLT         done85
 	VMOVUPS     (AX)(BX*4), Z4
 	VMOVUPS     (CX)(BX*4), Z5
 	VFMADD231PS Z4, Z5, Z0
 	ADDQ        $0x00000010, BX
 	SUBQ        $0x00000010, DX
-	JMP         loop81
+	JMP         loop84
 
-done82:
+done85:
 	TESTQ       DX, DX
-	JZ          end83
+	JZ          end86
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -2686,7 +2739,7 @@ done82:
 	VMOVUPS.Z   (CX)(BX*4), K1, Z5
 	VFMADD231PS Z4, Z5, Z0
 
-end83:
+end86:
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -2712,9 +2765,9 @@ TEXT ·axpyAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_len+16(FP), DX
 	XORQ         BX, BX
 
-loop84:
+loop87:
 	CMPQ        DX, $0x00000040
-	JLT         done85
+	JLT         done88
 	VMOVUPS     (CX)(BX*4), Z1
 	VMOVUPS     (AX)(BX*4), Z2
 	VFMADD231PS Z2, Z0, Z1
@@ -2733,23 +2786,23 @@ loop84:
 	VMOVUPS     Z1, 192(CX)(BX*4)
 	ADDQ        $0x00000040, BX
 	SUBQ        $0x00000040, DX
-	JMP         loop84
+	JMP         loop87
 
-done85:
-loop86:
+done88:
+loop89:
 	CMPQ        DX, $0x00000010
-	JLT         done87
+	JLT         done90
 	VMOVUPS     (CX)(BX*4), Z1
 	VMOVUPS     (AX)(BX*4), Z2
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, (CX)(BX*4)
 	ADDQ        $0x00000010, BX
 	SUBQ        $0x00000010, DX
-	JMP         loop86
+	JMP         loop89
 
-done87:
+done90:
 	TESTQ       DX, DX
-	JZ          end88
+	JZ          end91
 	MOVQ        $-1, SI
 	BZHIQ       DX, SI, SI
 	KMOVW       SI, K1
@@ -2758,7 +2811,7 @@ done87:
 	VFMADD231PS Z2, Z0, Z1
 	VMOVUPS     Z1, K1, (CX)(BX*4)
 
-end88:
+end91:
 	VZEROUPPER
 	RET
 
@@ -2769,9 +2822,9 @@ TEXT ·sigmoidAVX512(SB), NOSPLIT, $0-24
 	MOVQ x_len+8(FP), CX
 	XORQ DX, DX
 
-loop89:
+loop92:
 	CMPQ         CX, $0x00000010
-	JLT          done90
+	JLT          done93
 	VMOVUPS      (AX)(DX*4), Z0
 	VXORPS       Z1, Z1, Z1
 	VSUBPS       Z0, Z1, Z0
@@ -2807,11 +2860,11 @@ loop89:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	SUBQ         $0x00000010, CX
-	JMP          loop89
+	JMP          loop92
 
-done90:
+done93:
 	TESTQ        CX, CX
-	JZ           end91
+	JZ           end94
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -2849,7 +2902,7 @@ done90:
 	VDIVPS       Z0, Z1, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-end91:
+end94:
 	VZEROUPPER
 	RET
 
@@ -2877,9 +2930,9 @@ TEXT ·adamAVX512(SB), NOSPLIT, $0-116
 	MOVQ         weights_len+8(FP), SI
 	XORQ         DI, DI
 
-loop92:
+loop95:
 	CMPQ         SI, $0x00000010
-	JLT          done93
+	JLT          done96
 	VMOVUPS      (CX)(DI*4), Z7
 	VMOVUPS      (DX)(DI*4), Z8
 	VMULPS       Z8, Z2, Z8
@@ -2899,11 +2952,11 @@ loop92:
 	VMOVUPS      Z7, (AX)(DI*4)
 	ADDQ         $0x00000010, DI
 	SUBQ         $0x00000010, SI
-	JMP          loop92
+	JMP          loop95
 
-done93:
+done96:
 	TESTQ        SI, SI
-	JZ           end94
+	JZ           end97
 	MOVQ         $-1, R8
 	BZHIQ        SI, R8, R8
 	KMOVW        R8, K1
@@ -2925,7 +2978,7 @@ done93:
 	VFNMADD231PS Z0, Z2, Z1
 	VMOVUPS      Z1, K1, (AX)(DI*4)
 
-end94:
+end97:
 	VZEROUPPER
 	RET
 
@@ -2941,9 +2994,9 @@ TEXT ·argMaxAVX512(SB), NOSPLIT, $0-88
 	MOVQ best_len+8(FP), DI
 	XORQ R8, R8
 
-loop95:
+loop98:
 	CMPQ         DI, $0x00000040
-	JLT          done96
+	JLT          done99
 	VBROADCASTSS floatff800000<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	VBROADCASTSS floatff800000<>+0(SB), Z2
@@ -2955,7 +3008,7 @@ loop95:
 	MOVQ         DX, R9
 	XORQ         R10, R10
 
-repeat97:
+repeat100:
 	VMOVQ        R10, X8
 	VPBROADCASTD X8, Z8
 	VMOVUPS      (R9)(R8*4), Z9
@@ -2977,7 +3030,7 @@ repeat97:
 	ADDQ         SI, R9
 	INCQ         R10
 	CMPQ         R10, BX
-	JLT          repeat97
+	JLT          repeat100
 	VMOVUPS      Z0, (AX)(R8*4)
 	VMOVUPS      Z1, (CX)(R8*4)
 	VMOVUPS      Z2, 64(AX)(R8*4)
@@ -2988,18 +3041,18 @@ repeat97:
 	VMOVUPS      Z7, 192(CX)(R8*4)
 	ADDQ         $0x00000040, R8
 	SUBQ         $0x00000040, DI
-	JMP          loop95
+	JMP          loop98
 
-done96:
-loop98:
+done99:
+loop101:
 	CMPQ         DI, $0x00000010
-	JLT          done99
+	JLT          done102
 	VBROADCASTSS floatff800000<>+0(SB), Z0
 	VXORPS       Z1, Z1, Z1
 	MOVQ         DX, R9
 	XORQ         R10, R10
 
-repeat100:
+repeat103:
 	VMOVQ        R10, X2
 	VPBROADCASTD X2, Z2
 	VMOVUPS      (R9)(R8*4), Z3
@@ -3009,16 +3062,16 @@ repeat100:
 	ADDQ         SI, R9
 	INCQ         R10
 	CMPQ         R10, BX
-	JLT          repeat100
+	JLT          repeat103
 	VMOVUPS      Z0, (AX)(R8*4)
 	VMOVUPS      Z1, (CX)(R8*4)
 	ADDQ         $0x00000010, R8
 	SUBQ         $0x00000010, DI
-	JMP          loop98
+	JMP          loop101
 
-done99:
+done102:
 	TESTQ        DI, DI
-	JZ           end101
+	JZ           end104
 	MOVQ         $-1, R9
 	BZHIQ        DI, R9, R9
 	KMOVW        R9, K1
@@ -3026,7 +3079,7 @@ done99:
 	VXORPS       Z1, Z1, Z1
 	XORQ         DI, DI
 
-repeat102:
+repeat105:
 	VMOVQ        DI, X2
 	VPBROADCASTD X2, Z2
 	VMOVUPS.Z    (DX)(R8*4), K1, Z3
@@ -3036,11 +3089,11 @@ repeat102:
 	ADDQ         SI, DX
 	INCQ         DI
 	CMPQ         DI, BX
-	JLT          repeat102
+	JLT          repeat105
 	VMOVUPS      Z0, K1, (AX)(R8*4)
 	VMOVUPS      Z1, K1, (CX)(R8*4)
 
-end101:
+end104:
 	VZEROUPPER
 	RET
 
@@ -3057,7 +3110,7 @@ TEXT ·dotRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ rows_len+64(FP), R8
 	XORQ R9, R9
 
-repeat103:
+repeat106:
 	MOVLQSX (SI)(R9*4), R10
 	IMULQ   BX, R10
 	ADDQ    DX, R10
@@ -3068,9 +3121,9 @@ repeat103:
 	XORQ    R11, R11
 	MOVQ    CX, R12
 
-loop104:
+loop107:
 	CMPQ        R12, $0x00000040
-	JLT         done105
+	JLT         done108
 	VMOVUPS     (AX)(R11*4), Z4
 	VMOVUPS     (R10)(R11*4), Z5
 	VFMADD231PS Z4, Z5, Z0
@@ -3085,22 +3138,22 @@ loop104:
 	VFMADD231PS Z4, Z5, Z3
 	ADDQ        $0x00000040, R11
 	SUBQ        $0x00000040, R12
-	JMP         loop104
+	JMP         loop107
 
-done105:
-loop106:
+done108:
+loop109:
 	CMPQ        R12, $0x00000010
-	JLT         done107
+	JLT         done110
 	VMOVUPS     (AX)(R11*4), Z4
 	VMOVUPS     (R10)(R11*4), Z5
 	VFMADD231PS Z4, Z5, Z0
 	ADDQ        $0x00000010, R11
 	SUBQ        $0x00000010, R12
-	JMP         loop106
+	JMP         loop109
 
-done107:
+done110:
 	TESTQ       R12, R12
-	JZ          end108
+	JZ          end111
 	MOVQ        $-1, R13
 	BZHIQ       R12, R13, R13
 	KMOVW       R13, K1
@@ -3108,7 +3161,7 @@ done107:
 	VMOVUPS.Z   (R10)(R11*4), K1, Z5
 	VFMADD231PS Z4, Z5, Z0
 
-end108:
+end111:
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -3123,7 +3176,7 @@ end108:
 	VMOVSS        X0, (DI)(R9*4)
 	INCQ          R9
 	CMPQ          R9, R8
-	JLT           repeat103
+	JLT           repeat106
 	VZEROUPPER
 	RET
 
@@ -3140,16 +3193,16 @@ TEXT ·gatherRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop109:
+loop112:
 	CMPQ    R8, $0x00000040
-	JLT     done110
+	JLT     done113
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS 64(AX)(R9*4), Z1
 	VMOVUPS 128(AX)(R9*4), Z2
 	VMOVUPS 192(AX)(R9*4), Z3
 	XORQ    R10, R10
 
-repeat111:
+repeat114:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3164,23 +3217,23 @@ repeat111:
 	VFMADD231PS  Z4, Z5, Z3
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat111
+	JLT          repeat114
 	VMOVUPS      Z0, (AX)(R9*4)
 	VMOVUPS      Z1, 64(AX)(R9*4)
 	VMOVUPS      Z2, 128(AX)(R9*4)
 	VMOVUPS      Z3, 192(AX)(R9*4)
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop109
+	JMP          loop112
 
-done110:
-loop112:
+done113:
+loop115:
 	CMPQ    R8, $0x00000010
-	JLT     done113
+	JLT     done116
 	VMOVUPS (AX)(R9*4), Z0
 	XORQ    R10, R10
 
-repeat114:
+repeat117:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3189,22 +3242,22 @@ repeat114:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat114
+	JLT          repeat117
 	VMOVUPS      Z0, (AX)(R9*4)
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop112
+	JMP          loop115
 
-done113:
+done116:
 	TESTQ     R8, R8
-	JZ        end115
+	JZ        end118
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (AX)(R9*4), K1, Z0
 	XORQ      R8, R8
 
-repeat116:
+repeat119:
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3213,10 +3266,10 @@ repeat116:
 	VFMADD231PS  Z1, Z2, Z0
 	INCQ         R8
 	CMPQ         R8, SI
-	JLT          repeat116
+	JLT          repeat119
 	VMOVUPS      Z0, K1, (AX)(R9*4)
 
-end115:
+end118:
 	VZEROUPPER
 	RET
 
@@ -3233,16 +3286,16 @@ TEXT ·scatterRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop117:
+loop120:
 	CMPQ    R8, $0x00000040
-	JLT     done118
+	JLT     done121
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS 64(AX)(R9*4), Z1
 	VMOVUPS 128(AX)(R9*4), Z2
 	VMOVUPS 192(AX)(R9*4), Z3
 	XORQ    R10, R10
 
-repeat119:
+repeat122:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3261,19 +3314,19 @@ repeat119:
 	VMOVUPS      Z5, 192(R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat119
+	JLT          repeat122
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop117
+	JMP          loop120
 
-done118:
-loop120:
+done121:
+loop123:
 	CMPQ    R8, $0x00000010
-	JLT     done121
+	JLT     done124
 	VMOVUPS (AX)(R9*4), Z0
 	XORQ    R10, R10
 
-repeat122:
+repeat125:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3283,21 +3336,21 @@ repeat122:
 	VMOVUPS      Z2, (R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat122
+	JLT          repeat125
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop120
+	JMP          loop123
 
-done121:
+done124:
 	TESTQ     R8, R8
-	JZ        end123
+	JZ        end126
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
 	VMOVUPS.Z (AX)(R9*4), K1, Z0
 	XORQ      AX, AX
 
-repeat124:
+repeat127:
 	MOVLQSX      (BX)(AX*4), R8
 	IMULQ        DX, R8
 	ADDQ         CX, R8
@@ -3307,9 +3360,9 @@ repeat124:
 	VMOVUPS      Z2, K1, (R8)(R9*4)
 	INCQ         AX
 	CMPQ         AX, SI
-	JLT          repeat124
+	JLT          repeat127
 
-end123:
+end126:
 	VZEROUPPER
 	RET
 
@@ -3326,9 +3379,9 @@ TEXT ·exchangeRowsAVX512(SB), NOSPLIT, $0-104
 	MOVQ x_len+8(FP), R8
 	XORQ R9, R9
 
-loop125:
+loop128:
 	CMPQ    R8, $0x00000040
-	JLT     done126
+	JLT     done129
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS (AX)(R9*4), Z1
 	VMOVUPS 64(AX)(R9*4), Z2
@@ -3339,7 +3392,7 @@ loop125:
 	VMOVUPS 192(AX)(R9*4), Z7
 	XORQ    R10, R10
 
-repeat127:
+repeat130:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3362,24 +3415,24 @@ repeat127:
 	VMOVUPS      Z9, 192(R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat127
+	JLT          repeat130
 	VMOVUPS      Z1, (AX)(R9*4)
 	VMOVUPS      Z3, 64(AX)(R9*4)
 	VMOVUPS      Z5, 128(AX)(R9*4)
 	VMOVUPS      Z7, 192(AX)(R9*4)
 	ADDQ         $0x00000040, R9
 	SUBQ         $0x00000040, R8
-	JMP          loop125
+	JMP          loop128
 
-done126:
-loop128:
+done129:
+loop131:
 	CMPQ    R8, $0x00000010
-	JLT     done129
+	JLT     done132
 	VMOVUPS (AX)(R9*4), Z0
 	VMOVUPS (AX)(R9*4), Z1
 	XORQ    R10, R10
 
-repeat130:
+repeat133:
 	MOVLQSX      (BX)(R10*4), R11
 	IMULQ        DX, R11
 	ADDQ         CX, R11
@@ -3390,15 +3443,15 @@ repeat130:
 	VMOVUPS      Z3, (R11)(R9*4)
 	INCQ         R10
 	CMPQ         R10, SI
-	JLT          repeat130
+	JLT          repeat133
 	VMOVUPS      Z1, (AX)(R9*4)
 	ADDQ         $0x00000010, R9
 	SUBQ         $0x00000010, R8
-	JMP          loop128
+	JMP          loop131
 
-done129:
+done132:
 	TESTQ     R8, R8
-	JZ        end131
+	JZ        end134
 	MOVQ      $-1, R10
 	BZHIQ     R8, R10, R10
 	KMOVW     R10, K1
@@ -3406,7 +3459,7 @@ done129:
 	VMOVUPS.Z (AX)(R9*4), K1, Z1
 	XORQ      R8, R8
 
-repeat132:
+repeat135:
 	MOVLQSX      (BX)(R8*4), R10
 	IMULQ        DX, R10
 	ADDQ         CX, R10
@@ -3417,10 +3470,10 @@ repeat132:
 	VMOVUPS      Z3, K1, (R10)(R9*4)
 	INCQ         R8
 	CMPQ         R8, SI
-	JLT          repeat132
+	JLT          repeat135
 	VMOVUPS      Z1, K1, (AX)(R9*4)
 
-end131:
+end134:
 	VZEROUPPER
 	RET
 
@@ -3502,7 +3555,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat133:
+repeat136:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -3542,7 +3595,7 @@ repeat133:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat133
+	JLT          repeat136
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -3623,7 +3676,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat134:
+repeat137:
 	VMOVUPS.Z    (CX), K1, Z6
 	VBROADCASTSS (DI), Z7
 	VFMADD231PS  Z6, Z7, Z0
@@ -3642,7 +3695,7 @@ repeat134:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat134
+	JLT          repeat137
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -3719,7 +3772,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat135:
+repeat138:
 	VMOVUPS      (CX), Z16
 	VMOVUPS      64(CX), Z17
 	VMOVUPS      128(CX), Z18
@@ -3749,7 +3802,7 @@ repeat135:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat135
+	JLT          repeat138
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -3814,7 +3867,7 @@ multiply:
 	MOVQ depth+24(FP), R9
 	XORQ R10, R10
 
-repeat136:
+repeat139:
 	VMOVUPS.Z    (CX), K1, Z4
 	VBROADCASTSS (DI), Z5
 	VFMADD231PS  Z4, Z5, Z0
@@ -3829,7 +3882,7 @@ repeat136:
 	ADDQ         SI, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat136
+	JLT          repeat139
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -3882,7 +3935,7 @@ multiply:
 	MOVQ depth+24(FP), R8
 	XORQ R9, R9
 
-repeat137:
+repeat140:
 	VMOVUPS      (CX), Z8
 	VMOVUPS      64(CX), Z9
 	VMOVUPS      128(CX), Z10
@@ -3901,7 +3954,7 @@ repeat137:
 	ADDQ         SI, CX
 	INCQ         R9
 	CMPQ         R9, R8
-	JLT          repeat137
+	JLT          repeat140
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -3948,7 +4001,7 @@ multiply:
 	MOVQ depth+24(FP), R8
 	XORQ R9, R9
 
-repeat138:
+repeat141:
 	VMOVUPS.Z    (CX), K1, Z2
 	VBROADCASTSS (DI), Z3
 	VFMADD231PS  Z2, Z3, Z0
@@ -3958,7 +4011,7 @@ repeat138:
 	ADDQ         SI, CX
 	INCQ         R9
 	CMPQ         R9, R8
-	JLT          repeat138
+	JLT          repeat141
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
@@ -3998,7 +4051,7 @@ multiply:
 	MOVQ depth+24(FP), DI
 	XORQ R8, R8
 
-repeat139:
+repeat142:
 	VMOVUPS      (CX), Z4
 	VMOVUPS      64(CX), Z5
 	VMOVUPS      128(CX), Z6
@@ -4012,7 +4065,7 @@ repeat139:
 	ADDQ         BX, CX
 	INCQ         R8
 	CMPQ         R8, DI
-	JLT          repeat139
+	JLT          repeat142
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, (CX)
 	VMOVUPS      Z1, 64(CX)
@@ -4051,7 +4104,7 @@ multiply:
 	MOVQ depth+24(FP), DI
 	XORQ R8, R8
 
-repeat140:
+repeat143:
 	VMOVUPS.Z    (CX), K1, Z1
 	VBROADCASTSS (SI), Z2
 	VFMADD231PS  Z1, Z2, Z0
@@ -4059,10 +4112,146 @@ repeat140:
 	ADDQ         BX, CX
 	INCQ         R8
 	CMPQ         R8, DI
-	JLT          repeat140
+	JLT          repeat143
 	MOVQ         c+0(FP), CX
 	VMOVUPS      Z0, K1, (CX)
 	ADDQ         AX, CX
+	VZEROUPPER
+	RET
+
+// func panelRowAVX512(c []float32, x []float32, panels []float32)
+// Requires: AVX, AVX512F
+TEXT ·panelRowAVX512(SB), NOSPLIT, $0-72
+	MOVQ   c_base+0(FP), AX
+	MOVQ   c_len+8(FP), CX
+	MOVQ   x_base+24(FP), DX
+	MOVQ   x_len+32(FP), BX
+	MOVQ   panels_base+48(FP), SI
+	IMUL3Q $0x00000100, BX, DI
+
+panels144:
+	CMPQ    CX, $0x000000c0
+	JLT     done145
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	VMOVUPS 512(AX), Z8
+	VMOVUPS 576(AX), Z9
+	VMOVUPS 640(AX), Z10
+	VMOVUPS 704(AX), Z11
+	XORQ    R8, R8
+
+repeat146:
+	VBROADCASTSS (DX)(R8*4), Z12
+	VFMADD231PS  (SI), Z12, Z0
+	VFMADD231PS  64(SI), Z12, Z1
+	VFMADD231PS  128(SI), Z12, Z2
+	VFMADD231PS  192(SI), Z12, Z3
+	VFMADD231PS  (SI)(DI*1), Z12, Z4
+	VFMADD231PS  64(SI)(DI*1), Z12, Z5
+	VFMADD231PS  128(SI)(DI*1), Z12, Z6
+	VFMADD231PS  192(SI)(DI*1), Z12, Z7
+	VFMADD231PS  (SI)(DI*2), Z12, Z8
+	VFMADD231PS  64(SI)(DI*2), Z12, Z9
+	VFMADD231PS  128(SI)(DI*2), Z12, Z10
+	VFMADD231PS  192(SI)(DI*2), Z12, Z11
+	ADDQ         $0x00000100, SI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          repeat146
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	VMOVUPS      Z8, 512(AX)
+	VMOVUPS      Z9, 576(AX)
+	VMOVUPS      Z10, 640(AX)
+	VMOVUPS      Z11, 704(AX)
+	ADDQ         DI, SI
+	ADDQ         DI, SI
+	ADDQ         $0x00000300, AX
+	SUBQ         $0x000000c0, CX
+	JMP          panels144
+
+done145:
+panels147:
+	CMPQ    CX, $0x00000080
+	JLT     done148
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	VMOVUPS 256(AX), Z4
+	VMOVUPS 320(AX), Z5
+	VMOVUPS 384(AX), Z6
+	VMOVUPS 448(AX), Z7
+	XORQ    R8, R8
+
+repeat149:
+	VBROADCASTSS (DX)(R8*4), Z8
+	VFMADD231PS  (SI), Z8, Z0
+	VFMADD231PS  64(SI), Z8, Z1
+	VFMADD231PS  128(SI), Z8, Z2
+	VFMADD231PS  192(SI), Z8, Z3
+	VFMADD231PS  (SI)(DI*1), Z8, Z4
+	VFMADD231PS  64(SI)(DI*1), Z8, Z5
+	VFMADD231PS  128(SI)(DI*1), Z8, Z6
+	VFMADD231PS  192(SI)(DI*1), Z8, Z7
+	ADDQ         $0x00000100, SI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          repeat149
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	VMOVUPS      Z4, 256(AX)
+	VMOVUPS      Z5, 320(AX)
+	VMOVUPS      Z6, 384(AX)
+	VMOVUPS      Z7, 448(AX)
+	ADDQ         DI, SI
+	ADDQ         $0x00000200, AX
+	SUBQ         $0x00000080, CX
+	JMP          panels147
+
+done148:
+panels150:
+	CMPQ    CX, $0x00000040
+	JLT     done151
+	VMOVUPS (AX), Z0
+	VMOVUPS 64(AX), Z1
+	VMOVUPS 128(AX), Z2
+	VMOVUPS 192(AX), Z3
+	XORQ    DI, DI
+
+repeat152:
+	VBROADCASTSS (DX)(DI*4), Z4
+	VFMADD231PS  (SI), Z4, Z0
+	VFMADD231PS  64(SI), Z4, Z1
+	VFMADD231PS  128(SI), Z4, Z2
+	VFMADD231PS  192(SI), Z4, Z3
+	ADDQ         $0x00000100, SI
+	INCQ         DI
+	CMPQ         DI, BX
+	JLT          repeat152
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x00000040, CX
+	JMP          panels150
+
+done151:
 	VZEROUPPER
 	RET
 
@@ -4073,9 +4262,9 @@ TEXT ·lstmForwardAVX512(SB), NOSPLIT, $0-104
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop141:
+loop153:
 	CMPQ         DX, $0x00000010
-	JLT          done142
+	JLT          done154
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Z0
 	MOVQ         state_base+32(FP), BX
@@ -4299,11 +4488,11 @@ loop141:
 	VMOVUPS      Z4, (BX)(CX*4)
 	ADDQ         $0x00000010, CX
 	SUBQ         $0x00000010, DX
-	JMP          loop141
+	JMP          loop153
 
-done142:
+done154:
 	TESTQ        DX, DX
-	JZ           end143
+	JZ           end155
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -4529,7 +4718,7 @@ done142:
 	LEAQ         (DX)(AX*4), DX
 	VMOVUPS      Z4, K1, (DX)(CX*4)
 
-end143:
+end155:
 	VZEROUPPER
 	RET
 
@@ -4540,9 +4729,9 @@ TEXT ·lstmBackwardAVX512(SB), NOSPLIT, $0-152
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop144:
+loop156:
 	CMPQ         DX, $0x00000010
-	JLT          done145
+	JLT          done157
 	MOVQ         after_base+80(FP), BX
 	LEAQ         (BX)(AX*4), BX
 	VMOVUPS      (BX)(CX*4), Z0
@@ -4667,11 +4856,11 @@ loop144:
 	VMOVUPS      Z0, (BX)(CX*4)
 	ADDQ         $0x00000010, CX
 	SUBQ         $0x00000010, DX
-	JMP          loop144
+	JMP          loop156
 
-done145:
+done157:
 	TESTQ        DX, DX
-	JZ           end146
+	JZ           end158
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -4798,7 +4987,7 @@ done145:
 	LEAQ         (DX)(AX*4), DX
 	VMOVUPS      Z0, K1, (DX)(CX*4)
 
-end146:
+end158:
 	VZEROUPPER
 	RET
 
@@ -4809,9 +4998,9 @@ TEXT ·gruForwardAVX512(SB), NOSPLIT, $0-104
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop147:
+loop159:
 	CMPQ         DX, $0x00000010
-	JLT          done148
+	JLT          done160
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Z0
 	MOVQ         state_base+32(FP), BX
@@ -4949,11 +5138,11 @@ loop147:
 	VMOVUPS      Z2, (BX)(CX*4)
 	ADDQ         $0x00000010, CX
 	SUBQ         $0x00000010, DX
-	JMP          loop147
+	JMP          loop159
 
-done148:
+done160:
 	TESTQ        DX, DX
-	JZ           end149
+	JZ           end161
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -5093,7 +5282,7 @@ done148:
 	LEAQ         (DX)(AX*4), DX
 	VMOVUPS      Z2, K1, (DX)(CX*4)
 
-end149:
+end161:
 	VZEROUPPER
 	RET
 
@@ -5104,9 +5293,9 @@ TEXT ·gruBackwardAVX512(SB), NOSPLIT, $0-152
 	XORQ CX, CX
 	MOVQ AX, DX
 
-loop150:
+loop162:
 	CMPQ         DX, $0x00000010
-	JLT          done151
+	JLT          done163
 	MOVQ         input_base+8(FP), BX
 	VMOVUPS      (BX)(CX*4), Z0
 	MOVQ         input_base+8(FP), BX
@@ -5167,11 +5356,11 @@ loop150:
 	VMOVUPS      Z0, (BX)(CX*4)
 	ADDQ         $0x00000010, CX
 	SUBQ         $0x00000010, DX
-	JMP          loop150
+	JMP          loop162
 
-done151:
+done163:
 	TESTQ        DX, DX
-	JZ           end152
+	JZ           end164
 	MOVQ         $-1, BX
 	BZHIQ        DX, BX, BX
 	KMOVW        BX, K1
@@ -5234,7 +5423,7 @@ done151:
 	MOVQ         beforeGradient_base+104(FP), AX
 	VMOVUPS      Z0, K1, (AX)(CX*4)
 
-end152:
+end164:
 	VZEROUPPER
 	RET
 
@@ -5250,10 +5439,10 @@ TEXT ·convMaxAVX512(SB), NOSPLIT, $0-104
 	INCQ  BX
 	XORQ  SI, SI
 
-filters153:
+filters165:
 	LEAQ         128(SI), DI
 	CMPQ         DI, AX
-	JGT          done154
+	JGT          done166
 	VBROADCASTSS float80008000<>+0(SB), Z0
 	VBROADCASTSS float80008000<>+0(SB), Z1
 	VBROADCASTSS float80008000<>+0(SB), Z2
@@ -5261,7 +5450,7 @@ filters153:
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat155:
+repeat167:
 	VXORPS Z4, Z4, Z4
 	VXORPS Z5, Z5, Z5
 	VXORPS Z6, Z6, Z6
@@ -5270,7 +5459,7 @@ repeat155:
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat156:
+repeat168:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -5285,7 +5474,7 @@ repeat156:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat156
+	JLT       repeat168
 	VPMAXSW   Z4, Z0, Z0
 	VPMAXSW   Z5, Z1, Z1
 	VPMAXSW   Z6, Z2, Z2
@@ -5293,7 +5482,7 @@ repeat156:
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat155
+	JLT       repeat167
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Z4, Z4, Z4
@@ -5310,26 +5499,26 @@ repeat156:
 	VPMAXSW   Z4, Z3, Z3
 	VMOVUPS   Z3, 192(DI)(SI*2)
 	ADDQ      $0x00000080, SI
-	JMP       filters153
+	JMP       filters165
 
-done154:
-filters157:
+done166:
+filters169:
 	LEAQ         64(SI), DI
 	CMPQ         DI, AX
-	JGT          done158
+	JGT          done170
 	VBROADCASTSS float80008000<>+0(SB), Z0
 	VBROADCASTSS float80008000<>+0(SB), Z1
 	MOVQ         rows_base+56(FP), DI
 	XORQ         R8, R8
 
-repeat159:
+repeat171:
 	VXORPS Z2, Z2, Z2
 	VXORPS Z3, Z3, Z3
 	MOVQ   table_base+24(FP), R9
 	ADDQ   SI, R9
 	XORQ   R10, R10
 
-repeat160:
+repeat172:
 	MOVLQSX   (DI)(R10*4), R11
 	IMULQ     DX, R11
 	ADDQ      R9, R11
@@ -5340,13 +5529,13 @@ repeat160:
 	ADDQ      AX, R9
 	INCQ      R10
 	CMPQ      R10, CX
-	JLT       repeat160
+	JLT       repeat172
 	VPMAXSW   Z2, Z0, Z0
 	VPMAXSW   Z3, Z1, Z1
 	ADDQ      $0x04, DI
 	INCQ      R8
 	CMPQ      R8, BX
-	JLT       repeat159
+	JLT       repeat171
 	MOVQ      out_base+0(FP), DI
 	MOVQ      bias_base+80(FP), R8
 	VXORPS    Z2, Z2, Z2
@@ -5357,9 +5546,9 @@ repeat160:
 	VPMAXSW   Z2, Z1, Z1
 	VMOVUPS   Z1, 64(DI)(SI*2)
 	ADDQ      $0x00000040, SI
-	JMP       filters157
+	JMP       filters169
 
-done158:
+done170:
 	VZEROUPPER
 	RET
 
@@ -5374,7 +5563,7 @@ TEXT ·dotInt16BlocksAVX2(SB), NOSPLIT, $0-56
 	VPCMPEQD Y0, Y0, Y1
 	XORQ     BX, BX
 
-repeat161:
+repeat173:
 	VMOVDQU      (AX), Y2
 	VPMADDWD     (CX), Y2, Y2
 	VPADDD       Y1, Y2, Y2
@@ -5387,7 +5576,7 @@ repeat161:
 	ADDQ         $0x20, CX
 	INCQ         BX
 	CMPQ         BX, DX
-	JLT          repeat161
+	JLT          repeat173
 	VEXTRACTI128 $0x01, Y0, X1
 	VPADDQ       X1, X0, X0
 	VPSRLDQ      $0x08, X0, X1
@@ -5407,7 +5596,7 @@ TEXT ·prefetchRowsAMD64(SB), NOSPLIT, $0-40
 	MOVQ rows_len+24(FP), BX
 	XORQ SI, SI
 
-repeat162:
+repeat174:
 	MOVLQSX (DX)(SI*4), DI
 	IMULQ   CX, DI
 	ADDQ    AX, DI
@@ -5421,5 +5610,5 @@ line:
 	JCS        line
 	INCQ       SI
 	CMPQ       SI, BX
-	JLT        repeat162
+	JLT        repeat174
 	RET

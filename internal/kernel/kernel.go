@@ -22,6 +22,7 @@ type kernels struct {
 	dotRows, gatherRows, scatterRows, exchangeRows rowsKernel
 
 	multiply  func(c, a, b Matrix, add bool)
+	panelRow  func(c, x, panels []float32)
 	lstm, gru cellKernels
 
 	convMax  func(out []int16, table []int8, width int, rows []int32, bias []int16)
@@ -33,8 +34,8 @@ var portable = kernels{
 	name: "Go",
 	dot:  dotGo, axpy: axpyGo, sigmoid: sigmoidGo, adam: adamGo, argMax: argMaxGo,
 	dotRows: dotRowsGo, gatherRows: gatherRowsGo, scatterRows: scatterRowsGo, exchangeRows: exchangeRowsGo,
-	multiply: multiplyGo,
-	lstm:     cellKernels{lstmForwardGo, lstmBackwardGo}, gru: cellKernels{gruForwardGo, gruBackwardGo},
+	multiply: multiplyGo, panelRow: panelRowGo,
+	lstm: cellKernels{lstmForwardGo, lstmBackwardGo}, gru: cellKernels{gruForwardGo, gruBackwardGo},
 	convMax: convMaxGo, dotInt16: dotInt16Go, prefetch: func(*byte, int, []int32) {},
 }
 

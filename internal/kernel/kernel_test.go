@@ -140,13 +140,18 @@ func TestCellsMatchTheirTwins(t *testing.T) {
 func TestPackedProductIsThePlainOne(t *testing.T) {
 	a := &arena{Rand: rand.New(rand.NewPCG(1, 2))}
 	var packed Packed
-	for _, n := range lengths {
-		x, weights, bias := a.matrix(7, 9, false), a.matrix(9, n, true), a.floats(n)
-		got, want := Dense(make([]float32, 7*n), 7, n), Dense(slices.Repeat(bias, 7), 7, n)
-		packed.Set(weights)
-		packed.Affine(got, x, bias)
-		MatMulAdd(want, x, weights)
-		assert.Equal(t, want, got)
+	for _, set := range supported() {
+		use(t, set)
+		for _, n := range append([]int{192, 330, 512}, lengths...) {
+			for _, rows := range []int{1, 7} {
+				x, weights, bias := a.matrix(rows, 9, false), a.matrix(9, n, true), a.floats(n)
+				got, want := Dense(make([]float32, rows*n), rows, n), Dense(slices.Repeat(bias, rows), rows, n)
+				packed.Set(weights)
+				packed.Affine(got, x, bias)
+				MatMulAdd(want, x, weights)
+				require.Equal(t, want, got, set.name)
+			}
+		}
 	}
 }
 

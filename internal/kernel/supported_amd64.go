@@ -11,7 +11,8 @@ var avx2 = kernels{
 		narrowCols: 8, narrow: tiles{narrowTile6AVX2, narrowTile4AVX2, narrowTile2AVX2, narrowTile1AVX2},
 	}).multiply,
 	lstm: cellKernels{lstmForwardAVX2, lstmBackwardAVX2}, gru: cellKernels{gruForwardAVX2, gruBackwardAVX2},
-	convMax: convMaxAVX2, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
+	panelRow: panelRowAVX2,
+	convMax:  convMaxAVX2, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
 }
 
 var avx512 = kernels{
@@ -23,7 +24,8 @@ var avx512 = kernels{
 		narrowCols: 16, narrow: tiles{narrowTile6AVX512, narrowTile4AVX512, narrowTile2AVX512, narrowTile1AVX512},
 	}).multiply,
 	lstm: cellKernels{lstmForwardAVX512, lstmBackwardAVX512}, gru: cellKernels{gruForwardAVX512, gruBackwardAVX512},
-	convMax: convMaxAVX512, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
+	panelRow: panelRowAVX512,
+	convMax:  convMaxAVX512, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
 }
 
 // supported lists the sets that this processor runs, fastest first.

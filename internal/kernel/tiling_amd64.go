@@ -22,7 +22,7 @@ var panels = sync.Pool{New: func() any { return new([panelSize]float32) }}
 
 func (t *tiling) multiply(c, a, b Matrix, add bool) {
 	var packed *[panelSize]float32
-	if b.Step != 1 || a.Rows >= packedFrom && b.Stride > packedCols {
+	if b.Step != 1 || a.Rows >= packedFrom && b.Stride > PanelCols {
 		packed = panels.Get().(*[panelSize]float32)
 		defer panels.Put(packed)
 	}

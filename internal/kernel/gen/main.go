@@ -20,6 +20,7 @@ func main() {
 		set.moveRows("scatterRows", false, true)
 		set.moveRows("exchangeRows", true, true)
 		set.tiles()
+		set.panelRow()
 		set.cells()
 		set.convMax()
 	}

@@ -77,3 +77,45 @@ func (s isa) tile(name string, rows int, narrow bool) {
 	eachOfC(func(p slot, c reg.Register, sum vector) { p.store(c, sum) })
 	finish()
 }
+
+// panelRow adds one row times whole panels of 64 columns to c. It takes as
+// many panels at once as there are registers for, to keep the adders busy.
+func (s isa) panelRow() {
+	const panelBytes = 64 * 4
+	function("panelRow"+s.name, "func(c, x, panels []float32)")
+	c, left, x, depth, panels := base("c"), length("c"), base("x"), length("x"), base("panels")
+	size, vectors := GP64(), panelBytes/s.bytes()
+	IMUL3Q(U32(panelBytes), depth, size)
+	for count := 12 / vectors; count > 0; count-- {
+		loop, done, slots := newLabel("panels"), newLabel("done"), s.slots(nil, count*vectors)
+		Label(loop)
+		CMPQ(left, U32(64*count))
+		JLT(LabelRef(done))
+		var sums []vector
+		for _, p := range slots {
+			sums = append(sums, p.load(c))
+		}
+		repeat(depth, func(k reg.Register) {
+			factor := s.broadcast(Mem{Base: x, Index: k, Scale: 4})
+			for j, sum := range sums {
+				weights := Mem{Base: panels, Disp: j % vectors * s.bytes()}
+				if panel := j / vectors; panel > 0 {
+					weights.Index, weights.Scale = size, uint8(panel)
+				}
+				VFMADD231PS(weights, factor, sum)
+			}
+			ADDQ(U32(panelBytes), panels)
+		})
+		for j, p := range slots {
+			p.store(c, sums[j])
+		}
+		for range count - 1 {
+			ADDQ(size, panels)
+		}
+		ADDQ(U32(count*panelBytes), c)
+		SUBQ(U32(64*count), left)
+		JMP(LabelRef(loop))
+		Label(done)
+	}
+	finish()
+}

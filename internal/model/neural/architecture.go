@@ -74,7 +74,7 @@ func (a *Architecture) Cut(tokens []tokenize.Token) []tokenize.Token {
 // padding to MaxTokens would: past it, every window is like one before.
 func (a *Architecture) PaddedLength(tokens int) int {
 	if a.Pool > 0 {
-		tokens = (tokens + a.Pool - 1) / a.Pool * a.Pool
+		tokens = roundUp(tokens, a.Pool)
 	}
 	return min(tokens+a.reach(), a.MaxTokens)
 }

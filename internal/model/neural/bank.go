@@ -16,9 +16,7 @@ type bank struct {
 	scales []float32
 }
 
-func paddedFilters(filters int) int {
-	return (filters + kernel.FilterBlock - 1) / kernel.FilterBlock * kernel.FilterBlock
-}
+func paddedFilters(filters int) int { return roundUp(filters, kernel.FilterBlock) }
 
 func newBank(embedding kernel.Matrix, filters linear) bank {
 	count, padded, width := len(filters.bias), paddedFilters(len(filters.bias)), filters.weights.Cols/embedding.Cols

@@ -1,6 +1,10 @@
 package neural
 
-import "github.com/deadpan/deadpan/internal/kernel"
+import (
+	"slices"
+
+	"github.com/deadpan/deadpan/internal/kernel"
+)
 
 type recurrentLayer struct {
 	cell                       kernel.Cell
@@ -12,11 +16,18 @@ type recurrentLayer struct {
 }
 
 func newRecurrentLayer(cell kernel.Cell, input, state linear) *recurrentLayer {
-	l := &recurrentLayer{cell: cell, units: state.weights.Cols, inputBias: input.bias, stateBias: state.bias}
-	l.inputWeights.Set(input.weights.T())
-	l.stateWeights.Set(state.weights.T())
+	l := &recurrentLayer{cell: cell, units: state.weights.Cols}
+	l.inputBias, l.stateBias = pack(&l.inputWeights, input), pack(&l.stateWeights, state)
 	l.starts = zeros(1, l.units*cell.States())
 	return l
+}
+
+// pack widens a linear map to whole panels, which multiply fastest, and returns its bias.
+func pack(packed *kernel.Packed, l linear) []float32 {
+	wide := zeros(l.weights.Cols, roundUp(len(l.bias), kernel.PanelCols))
+	kernel.Copy(wide.Columns(0, len(l.bias)), l.weights.T())
+	packed.Set(wide)
+	return append(slices.Clone(l.bias), make([]float32, wide.Cols-len(l.bias))...)
 }
 
 // pad fills starts from the layer's inputs during padding, and returns its outputs.
@@ -28,25 +39,30 @@ func (l *recurrentLayer) pad(x kernel.Matrix) kernel.Matrix {
 }
 
 type layerMemory struct {
-	fromInput, fromState kernel.Matrix
-	states               kernel.Matrix // the first state, and the one after each step
+	fromInput kernel.Matrix
+	fromState []float32
+	states    kernel.Matrix // the first state, and the one after each step
 }
 
 func (l *recurrentLayer) newMemory(steps int) *layerMemory {
 	gates := len(l.inputBias)
-	return &layerMemory{zeros(steps, gates), zeros(1, gates), zeros(1+steps, l.starts.Cols)}
+	return &layerMemory{zeros(steps, gates), make([]float32, gates), zeros(1+steps, l.starts.Cols)}
 }
 
 // run returns the outputs for the rows of x, which follow so many padding tokens.
 func (l *recurrentLayer) run(m *layerMemory, x kernel.Matrix, padding int) kernel.Matrix {
 	l.inputWeights.Affine(m.fromInput.Slice(0, x.Rows), x, l.inputBias)
 	copy(m.states.Row(0), l.starts.Row(padding))
-	for t := range x.Rows {
-		before := m.states.Row(t)
-		l.stateWeights.Affine(m.fromState, kernel.Dense(before, 1, l.units), l.stateBias)
-		l.cell.Forward(m.fromInput.Row(t), m.fromState.Data, before, m.states.Row(t+1))
+	gates, size, inputs, states := l.units*l.cell.Gates(), m.states.Cols, m.fromInput.Data, m.states.Data
+	for range x.Rows {
+		copy(m.fromState, l.stateBias)
+		l.stateWeights.MulAddRow(m.fromState, states[:l.units])
+		l.cell.Forward(inputs[:gates], m.fromState[:gates], states[:size], states[size:2*size])
+		inputs, states = inputs[len(l.inputBias):], states[size:]
 	}
 	return m.states.Slice(1, 1+x.Rows).Columns(0, l.units)
 }
 
 func zeros(rows, cols int) kernel.Matrix { return kernel.Dense(make([]float32, rows*cols), rows, cols) }
+
+func roundUp(n, unit int) int { return (n + unit - 1) / unit * unit }

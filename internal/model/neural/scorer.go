@@ -73,15 +73,16 @@ func (s *scorer) Score(doc *tokenize.Doc) float64 {
 	}
 	var sum float32
 	for t := range x.Rows {
-		sum += kernel.Dot(x.Row(t), s.output.weights.Data)
+		sum += kernel.Dot(x.Data[t*x.Stride:][:x.Cols], s.output.weights.Data)
 	}
 	return model.Sigmoid(float64(sum/float32(x.Rows) + s.output.bias[0]))
 }
 
 func (s *scorer) embed() kernel.Matrix {
 	kernel.Prefetch(s.embedding.Data, s.Dim, s.rows)
+	dim := s.Dim
 	for t, row := range s.rows {
-		copy(s.features.Row(t), s.embedding.Row(int(row)))
+		copy(s.features.Data[t*dim:][:dim], s.embedding.Data[int(row)*dim:])
 	}
 	return s.features.Slice(0, len(s.rows))
 }
