@@ -144,7 +144,7 @@ func shapes() []shape {
 
 		// GNIP's activities.
 		{when: "verb=delete object.id", kind: KindDeletion, platform: twitter, fields: fields{fieldID: "object.id"}},
-		{whenAny: "verb postedTime", platform: twitter, fields: fields{
+		{whenAny: "verb postedTime long_object", platform: twitter, fields: fields{
 			fieldID: "id", fieldTime: "postedTime", fieldLang: "twitter_lang", fieldAuthorID: "actor.id",
 			fieldAuthor: "actor.preferredUsername", fieldReplyTo: "inReplyTo.link", fieldQuoteOf: "twitter_quoted_status.id",
 			fieldEditOf: "edit_history.initial_tweet_id", fieldLongText: "long_object.body", fieldText: "body",
