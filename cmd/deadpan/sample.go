@@ -69,8 +69,8 @@ func (s *sampleFlags) check(ctx context.Context) error {
 		return err
 	}
 	if info, err := os.Stat(s.out); err == nil && info.Mode().IsRegular() {
-		for post := range files.Posts(ctx, []string{s.out}, files.Options{}) {
-			if strings.TrimSpace(post.Label) != "" {
+		for post, unreadable := range files.Posts(ctx, []string{s.out}, files.Options{}) {
+			if unreadable == nil && strings.TrimSpace(post.Label) != "" {
 				return fmt.Errorf("%s already holds labels, which would be lost: name another file", s.out)
 			}
 		}
