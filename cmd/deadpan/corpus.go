@@ -6,14 +6,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
-	"github.com/deadpan/deadpan/internal/safefile"
+	"github.com/deadpan/deadpan/stream/files"
 	"github.com/deadpan/deadpan/training/corpus"
 	"github.com/deadpan/deadpan/training/eval"
 )
@@ -85,11 +83,10 @@ func (c *corpusFlags) prepare(command *cobra.Command) (paths []string, err error
 	if c.options.Tags, err = c.tags(); err != nil {
 		return nil, err
 	}
-	endings := strings.Split(strings.ToLower(filepath.Base(c.out)), ".")[1:]
-	switch {
-	case slices.Contains(endings, "csv"), slices.Contains(endings, "tsv"), slices.Contains(endings, "parquet"):
+	switch files.Ending(c.out) {
+	case ".csv", ".tsv", ".parquet":
 		return nil, usageErrorf("a corpus is written as JSON Lines: name a folder or a .jsonl file, not %s", c.out)
-	case slices.Contains(endings, "jsonl"), slices.Contains(endings, "ndjson"), slices.Contains(endings, "json"):
+	case ".jsonl", ".ndjson", ".json":
 		if command.Flags().Changed("dev-share") || command.Flags().Changed("test-share") {
 			return nil, usageErrorf("a split needs a folder as --out, and %s is one file", c.out)
 		}
@@ -163,7 +160,7 @@ func (c *corpusFlags) run(command *cobra.Command, args []string) error {
 func writeCorpus(paths []string, rows ...[]corpus.Row) (parts []corpusPart, err error) {
 	var commits []func() error
 	for i, path := range paths {
-		file, err := safefile.Create(path)
+		file, err := files.Create(path)
 		if err != nil {
 			return nil, err
 		}

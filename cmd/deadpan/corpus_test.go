@@ -37,6 +37,8 @@ func TestCorpusSaysWhenItIsOfNoUse(t *testing.T) {
 	w := newWorkshop(t)
 	w.fails(3, "--untagged negative", "corpus", w.write("feed.jsonl", strings.Join(taggedPosts(10), "\n")), "--out", w.path("all.jsonl"))
 	assert.Equal(t, 5, strings.Count(w.read(w.path("all.jsonl")), "\n"))
+	w.exits(0, "corpus", w.test, "--untagged", "label", "--out", w.path("all.jsonl.gz"))
+	assert.True(t, strings.HasPrefix(w.read(w.path("all.jsonl.gz")), "\x1f\x8b"), "compressed as it is named")
 	w.fails(1, "nothing was written", "corpus", w.test, "--out", w.path("all.jsonl"))
 	w.fails(2, "overwritten", "corpus", w.train, "--out", w.folder)
 }

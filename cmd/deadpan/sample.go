@@ -1,11 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 	"strconv"
@@ -15,7 +15,6 @@ import (
 	"go.uber.org/zap"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
-	"github.com/deadpan/deadpan/internal/safefile"
 	"github.com/deadpan/deadpan/stream/files"
 	"github.com/deadpan/deadpan/training"
 	"github.com/deadpan/deadpan/training/corpus"
@@ -65,6 +64,9 @@ func (s *sampleFlags) check(ctx context.Context) error {
 	if err := checkChoice("strategy", s.options.Strategy, training.PickMixed, training.PickUncertain, training.PickFlagged, training.PickRandom); err != nil || s.out == "" {
 		return err
 	}
+	if slices.Contains([]string{".json", ".jsonl", ".ndjson", ".tsv", ".xlsx", ".parquet"}, files.Ending(s.out)) {
+		return usageErrorf("a sheet is written as CSV: name a .csv file, not %s", s.out)
+	}
 	if err := checkOutput(s.out, slices.Concat(s.data.paths, s.exclude, s.model.files())...); err != nil {
 		return err
 	}
@@ -102,15 +104,10 @@ func (s *sampleFlags) run(command *cobra.Command, args []string) error {
 	if len(picks) == 0 {
 		return errors.New("found no post to pick: the input is empty, or all of it is unscored, excluded or outside the strategy")
 	}
-	sheet, err := labellingSheet(picks)
-	if err != nil {
-		return err
-	}
 	if s.out == "" {
-		_, err = command.OutOrStdout().Write(sheet)
+		err = writeSheet(command.OutOrStdout(), picks)
 	} else {
-		// Without the byte-order mark, Excel garbles emoji and Indic scripts.
-		err = safefile.Write(s.out, append([]byte("\ufeff"), sheet...))
+		err = saveSheet(s.out, picks)
 	}
 	if err != nil {
 		return err
@@ -119,7 +116,21 @@ func (s *sampleFlags) run(command *cobra.Command, args []string) error {
 	return s.data.leftOutError()
 }
 
-func labellingSheet(picks []training.Pick) ([]byte, error) {
+func saveSheet(path string, picks []training.Pick) error {
+	file, err := files.Create(path)
+	if err != nil {
+		return err
+	}
+	defer file.Discard()
+	// Without the byte-order mark, Excel garbles emoji and Indic scripts.
+	_, err = io.WriteString(file, "\ufeff")
+	if err := errors.Join(err, writeSheet(file, picks)); err != nil {
+		return err
+	}
+	return file.Commit()
+}
+
+func writeSheet(w io.Writer, picks []training.Pick) error {
 	rows := [][]string{{"id", "label", "text", "score", "why", "place"}}
 	for _, pick := range picks {
 		rows = append(rows, []string{
@@ -127,7 +138,5 @@ func labellingSheet(picks []training.Pick) ([]byte, error) {
 			strconv.FormatFloat(pick.Score, 'f', 6, 64), pick.Why, files.TextCell(pick.Place.String()),
 		})
 	}
-	var sheet bytes.Buffer
-	err := csv.NewWriter(&sheet).WriteAll(rows)
-	return sheet.Bytes(), err
+	return csv.NewWriter(w).WriteAll(rows)
 }
