@@ -7,5 +7,6 @@ import (
 	_ "github.com/deadpan/deadpan/internal/model/neural"
 	_ "github.com/deadpan/deadpan/internal/model/rule"
 	_ "github.com/deadpan/deadpan/internal/model/svm"
+	_ "github.com/deadpan/deadpan/internal/model/transformer"
 	_ "github.com/deadpan/deadpan/internal/model/tree"
 )

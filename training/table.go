@@ -8,12 +8,13 @@ import (
 
 	"github.com/deadpan/deadpan/training/classical"
 	"github.com/deadpan/deadpan/training/fastnet"
+	"github.com/deadpan/deadpan/training/finetune"
 	"github.com/deadpan/deadpan/training/network"
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
 // Recipes is the table behind train, models, the help text and the contract test.
-var Recipes = slices.Concat(fastnet.Recipes, classical.Recipes, network.Recipes)
+var Recipes = slices.Concat(fastnet.Recipes, classical.Recipes, network.Recipes, finetune.Recipes)
 
 // Find returns the recipe of this name, or an error that lists the others.
 func Find(name string) (recipe.Recipe, error) {

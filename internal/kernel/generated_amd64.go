@@ -145,3 +145,96 @@ func dotInt16BlocksAVX2(x []int16, y []int16) int64
 
 //go:noescape
 func prefetchRowsAMD64(table *byte, stride int, rows []int32)
+
+//go:noescape
+func sumAVX2(x []float32) float32
+
+//go:noescape
+func rescaleAVX2(x []float32, scale float32, shift float32)
+
+//go:noescape
+func productAVX2(out []float32, x []float32, y []float32)
+
+//go:noescape
+func geluAVX2(x []float32, slope []float32)
+
+//go:noescape
+func geluSlopeAVX2(x []float32, slope []float32)
+
+//go:noescape
+func softmaxAVX2(data []float32, rows int, cols int, scale float32)
+
+//go:noescape
+func boundsAVX2(x []float32) (low float32, high float32)
+
+//go:noescape
+func quantiseAVX2(out []uint8, x []float32, low float32, scale float32)
+
+//go:noescape
+func int8Tile3AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile2AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile1AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func sumAVX512(x []float32) float32
+
+//go:noescape
+func rescaleAVX512(x []float32, scale float32, shift float32)
+
+//go:noescape
+func productAVX512(out []float32, x []float32, y []float32)
+
+//go:noescape
+func geluAVX512(x []float32, slope []float32)
+
+//go:noescape
+func geluSlopeAVX512(x []float32, slope []float32)
+
+//go:noescape
+func softmaxAVX512(data []float32, rows int, cols int, scale float32)
+
+//go:noescape
+func boundsAVX512(x []float32) (low float32, high float32)
+
+//go:noescape
+func quantiseAVX512(out []uint8, x []float32, low float32, scale float32)
+
+//go:noescape
+func int8Tile6AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile5AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile4AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile3AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile2AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func int8Tile1AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+
+//go:noescape
+func pairAlongAVX512(pairs []float32, x []float32)
+
+//go:noescape
+func pairAcrossAVX512(pairs []float32, even []float32, odd []float32)
+
+//go:noescape
+func pairTile6AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+
+//go:noescape
+func pairTile4AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+
+//go:noescape
+func pairTile2AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+
+//go:noescape
+func pairTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)

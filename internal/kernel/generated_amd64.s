@@ -5612,3 +5612,3531 @@ line:
 	CMPQ       SI, BX
 	JLT        repeat174
 	RET
+
+// func sumAVX2(x []float32) float32
+// Requires: AVX, SSE
+TEXT ·sumAVX2(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), AX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   x_len+8(FP), CX
+	XORQ   DX, DX
+
+loop139:
+	CMPQ    CX, $0x00000020
+	JLT     done140
+	VMOVUPS (AX)(DX*4), Y4
+	VADDPS  Y4, Y0, Y0
+	VMOVUPS 32(AX)(DX*4), Y4
+	VADDPS  Y4, Y1, Y1
+	VMOVUPS 64(AX)(DX*4), Y4
+	VADDPS  Y4, Y2, Y2
+	VMOVUPS 96(AX)(DX*4), Y4
+	VADDPS  Y4, Y3, Y3
+	ADDQ    $0x00000020, DX
+	SUBQ    $0x00000020, CX
+	JMP     loop139
+
+done140:
+loop141:
+	CMPQ    CX, $0x00000008
+	JLT     done142
+	VMOVUPS (AX)(DX*4), Y4
+	VADDPS  Y4, Y0, Y0
+	ADDQ    $0x00000008, DX
+	SUBQ    $0x00000008, CX
+	JMP     loop141
+
+done142:
+	TESTQ      CX, CX
+	JZ         end143
+	MOVQ       CX, BX
+	LEAQ       masks<>+0(SB), CX
+	NEGQ       BX
+	VMOVUPS    32(CX)(BX*4), Y4
+	VMASKMOVPS (AX)(DX*4), Y4, Y4
+	VADDPS     Y4, Y0, Y0
+
+end143:
+	VADDPS       Y1, Y0, Y0
+	VADDPS       Y3, Y2, Y1
+	VADDPS       Y1, Y0, Y0
+	VEXTRACTF128 $0x01, Y0, X1
+	VADDPS       X1, X0, X0
+	VMOVHLPS     X0, X0, X1
+	VADDPS       X1, X0, X0
+	VMOVSHDUP    X0, X1
+	VADDSS       X1, X0, X0
+	VZEROUPPER
+	MOVSS        X0, ret+24(FP)
+	RET
+
+// func rescaleAVX2(x []float32, scale float32, shift float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·rescaleAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVSS        scale+24(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        shift+28(FP), X1
+	VBROADCASTSS X1, Y1
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop144:
+	CMPQ        CX, $0x00000020
+	JLT         done145
+	VMOVUPS     (AX)(DX*4), Y2
+	VFMADD213PS Y1, Y0, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	VMOVUPS     32(AX)(DX*4), Y2
+	VFMADD213PS Y1, Y0, Y2
+	VMOVUPS     Y2, 32(AX)(DX*4)
+	VMOVUPS     64(AX)(DX*4), Y2
+	VFMADD213PS Y1, Y0, Y2
+	VMOVUPS     Y2, 64(AX)(DX*4)
+	VMOVUPS     96(AX)(DX*4), Y2
+	VFMADD213PS Y1, Y0, Y2
+	VMOVUPS     Y2, 96(AX)(DX*4)
+	ADDQ        $0x00000020, DX
+	SUBQ        $0x00000020, CX
+	JMP         loop144
+
+done145:
+loop146:
+	CMPQ        CX, $0x00000008
+	JLT         done147
+	VMOVUPS     (AX)(DX*4), Y2
+	VFMADD213PS Y1, Y0, Y2
+	VMOVUPS     Y2, (AX)(DX*4)
+	ADDQ        $0x00000008, DX
+	SUBQ        $0x00000008, CX
+	JMP         loop146
+
+done147:
+	TESTQ       CX, CX
+	JZ          end148
+	MOVQ        CX, BX
+	LEAQ        masks<>+0(SB), CX
+	NEGQ        BX
+	VMOVUPS     32(CX)(BX*4), Y2
+	VMASKMOVPS  (AX)(DX*4), Y2, Y3
+	VFMADD213PS Y1, Y0, Y3
+	VMASKMOVPS  Y3, Y2, (AX)(DX*4)
+
+end148:
+	VZEROUPPER
+	RET
+
+// func productAVX2(out []float32, x []float32, y []float32)
+// Requires: AVX
+TEXT ·productAVX2(SB), NOSPLIT, $0-72
+	MOVQ out_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ out_len+8(FP), BX
+	XORQ SI, SI
+
+loop149:
+	CMPQ    BX, $0x00000020
+	JLT     done150
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	VMOVUPS 32(CX)(SI*4), Y0
+	VMOVUPS 32(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 32(AX)(SI*4)
+	VMOVUPS 64(CX)(SI*4), Y0
+	VMOVUPS 64(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 64(AX)(SI*4)
+	VMOVUPS 96(CX)(SI*4), Y0
+	VMOVUPS 96(DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, 96(AX)(SI*4)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, BX
+	JMP     loop149
+
+done150:
+loop151:
+	CMPQ    BX, $0x00000008
+	JLT     done152
+	VMOVUPS (CX)(SI*4), Y0
+	VMOVUPS (DX)(SI*4), Y1
+	VMULPS  Y1, Y0, Y0
+	VMOVUPS Y0, (AX)(SI*4)
+	ADDQ    $0x00000008, SI
+	SUBQ    $0x00000008, BX
+	JMP     loop151
+
+done152:
+	TESTQ      BX, BX
+	JZ         end153
+	MOVQ       BX, DI
+	LEAQ       masks<>+0(SB), BX
+	NEGQ       DI
+	VMOVUPS    32(BX)(DI*4), Y0
+	VMASKMOVPS (CX)(SI*4), Y0, Y1
+	VMASKMOVPS (DX)(SI*4), Y0, Y2
+	VMULPS     Y2, Y1, Y1
+	VMASKMOVPS Y1, Y0, (AX)(SI*4)
+
+end153:
+	VZEROUPPER
+	RET
+
+// func geluAVX2(x []float32, slope []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ slope_base+24(FP), CX
+	MOVQ x_len+8(FP), CX
+	XORQ DX, DX
+
+loop154:
+	CMPQ         CX, $0x00000008
+	JLT          done155
+	VMOVUPS      (AX)(DX*4), Y0
+	VBROADCASTSS float80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y2
+	VBROADCASTSS float41200000<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS floatbf000000<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VBROADCASTSS float3e6d3388<>+0(SB), Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS float3f07dc22<>+0(SB), Y4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e027906<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VMULPS       Y3, Y2, Y2
+	VFNMADD213PS Y5, Y2, Y4
+	VXORPS       Y1, Y4, Y1
+	VADDPS       Y1, Y5, Y1
+	VMULPS       Y1, Y0, Y0
+	VMOVUPS      Y0, (AX)(DX*4)
+	ADDQ         $0x00000008, DX
+	SUBQ         $0x00000008, CX
+	JMP          loop154
+
+done155:
+	TESTQ        CX, CX
+	JZ           end156
+	MOVQ         CX, BX
+	LEAQ         masks<>+0(SB), CX
+	NEGQ         BX
+	VMOVUPS      32(CX)(BX*4), Y0
+	VMASKMOVPS   (AX)(DX*4), Y0, Y1
+	VBROADCASTSS float80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y3
+	VBROADCASTSS float41200000<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS floatbf000000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS float42a00000<>+0(SB), Y5
+	VBROADCASTSS floatc2a00000<>+0(SB), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y6
+	VBROADCASTSS float4b40007f<>+0(SB), Y7
+	VSUBPS       Y7, Y5, Y7
+	VFNMADD231PS Y6, Y7, Y4
+	VBROADCASTSS float3ab60b61<>+0(SB), Y6
+	VBROADCASTSS float3c088889<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f000000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y6, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VBROADCASTSS float3e6d3388<>+0(SB), Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VDIVPS       Y5, Y3, Y3
+	VBROADCASTSS float3f07dc22<>+0(SB), Y5
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f35f0e3<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS floatbe11a98e<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e027906<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VMULPS       Y4, Y3, Y3
+	VFNMADD213PS Y6, Y3, Y5
+	VXORPS       Y2, Y5, Y2
+	VADDPS       Y2, Y6, Y2
+	VMULPS       Y2, Y1, Y1
+	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
+
+end156:
+	VZEROUPPER
+	RET
+
+DATA float80000000<>+0(SB)/4, $0x80000000
+GLOBL float80000000<>(SB), RODATA|NOPTR, $4
+
+DATA float41200000<>+0(SB)/4, $0x41200000
+GLOBL float41200000<>(SB), RODATA|NOPTR, $4
+
+DATA floatbf000000<>+0(SB)/4, $0xbf000000
+GLOBL floatbf000000<>(SB), RODATA|NOPTR, $4
+
+DATA float3e6d3388<>+0(SB)/4, $0x3e6d3388
+GLOBL float3e6d3388<>(SB), RODATA|NOPTR, $4
+
+DATA float3f07dc22<>+0(SB)/4, $0x3f07dc22
+GLOBL float3f07dc22<>(SB), RODATA|NOPTR, $4
+
+DATA floatbf3a00e3<>+0(SB)/4, $0xbf3a00e3
+GLOBL floatbf3a00e3<>(SB), RODATA|NOPTR, $4
+
+DATA float3f35f0e3<>+0(SB)/4, $0x3f35f0e3
+GLOBL float3f35f0e3<>(SB), RODATA|NOPTR, $4
+
+DATA floatbe11a98e<>+0(SB)/4, $0xbe11a98e
+GLOBL floatbe11a98e<>(SB), RODATA|NOPTR, $4
+
+DATA float3e027906<>+0(SB)/4, $0x3e027906
+GLOBL float3e027906<>(SB), RODATA|NOPTR, $4
+
+// func geluSlopeAVX2(x []float32, slope []float32)
+// Requires: AVX, AVX2, FMA3
+TEXT ·geluSlopeAVX2(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ slope_base+24(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ BX, BX
+
+loop157:
+	CMPQ         DX, $0x00000008
+	JLT          done158
+	VMOVUPS      (AX)(BX*4), Y0
+	VBROADCASTSS float80000000<>+0(SB), Y1
+	VANDPS       Y1, Y0, Y1
+	VXORPS       Y1, Y0, Y2
+	VBROADCASTSS float41200000<>+0(SB), Y3
+	VMINPS       Y3, Y2, Y2
+	VMULPS       Y2, Y2, Y3
+	VBROADCASTSS floatbf000000<>+0(SB), Y4
+	VMULPS       Y4, Y3, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VBROADCASTSS float3f800000<>+0(SB), Y4
+	VBROADCASTSS float3e6d3388<>+0(SB), Y5
+	VFMADD231PS  Y5, Y2, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y2
+	VDIVPS       Y4, Y2, Y2
+	VBROADCASTSS float3f07dc22<>+0(SB), Y4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3e027906<>+0(SB), Y5
+	VFMADD213PS  Y5, Y2, Y4
+	VBROADCASTSS float3f000000<>+0(SB), Y5
+	VMULPS       Y3, Y2, Y2
+	VFNMADD213PS Y5, Y2, Y4
+	VXORPS       Y1, Y4, Y1
+	VADDPS       Y1, Y5, Y1
+	VMULPS       Y1, Y0, Y2
+	VMOVUPS      Y2, (AX)(BX*4)
+	VMULPS       Y3, Y0, Y0
+	VBROADCASTSS float3ecc422a<>+0(SB), Y2
+	VFMADD231PS  Y0, Y2, Y1
+	VMOVUPS      Y1, (CX)(BX*4)
+	ADDQ         $0x00000008, BX
+	SUBQ         $0x00000008, DX
+	JMP          loop157
+
+done158:
+	TESTQ        DX, DX
+	JZ           end159
+	MOVQ         DX, SI
+	LEAQ         masks<>+0(SB), DX
+	NEGQ         SI
+	VMOVUPS      32(DX)(SI*4), Y0
+	VMASKMOVPS   (AX)(BX*4), Y0, Y1
+	VBROADCASTSS float80000000<>+0(SB), Y2
+	VANDPS       Y2, Y1, Y2
+	VXORPS       Y2, Y1, Y3
+	VBROADCASTSS float41200000<>+0(SB), Y4
+	VMINPS       Y4, Y3, Y3
+	VMULPS       Y3, Y3, Y4
+	VBROADCASTSS floatbf000000<>+0(SB), Y5
+	VMULPS       Y5, Y4, Y4
+	VBROADCASTSS float42a00000<>+0(SB), Y5
+	VBROADCASTSS floatc2a00000<>+0(SB), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y6
+	VBROADCASTSS float4b40007f<>+0(SB), Y7
+	VSUBPS       Y7, Y5, Y7
+	VFNMADD231PS Y6, Y7, Y4
+	VBROADCASTSS float3ab60b61<>+0(SB), Y6
+	VBROADCASTSS float3c088889<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f000000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y6, Y4
+	VBROADCASTSS float3f800000<>+0(SB), Y5
+	VBROADCASTSS float3e6d3388<>+0(SB), Y6
+	VFMADD231PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y3
+	VDIVPS       Y5, Y3, Y3
+	VBROADCASTSS float3f07dc22<>+0(SB), Y5
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f35f0e3<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS floatbe11a98e<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e027906<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VMULPS       Y4, Y3, Y3
+	VFNMADD213PS Y6, Y3, Y5
+	VXORPS       Y2, Y5, Y2
+	VADDPS       Y2, Y6, Y2
+	VMULPS       Y2, Y1, Y3
+	VMASKMOVPS   Y3, Y0, (AX)(BX*4)
+	VMULPS       Y4, Y1, Y1
+	VBROADCASTSS float3ecc422a<>+0(SB), Y3
+	VFMADD231PS  Y1, Y3, Y2
+	VMASKMOVPS   Y2, Y0, (CX)(BX*4)
+
+end159:
+	VZEROUPPER
+	RET
+
+DATA float3ecc422a<>+0(SB)/4, $0x3ecc422a
+GLOBL float3ecc422a<>(SB), RODATA|NOPTR, $4
+
+// func softmaxAVX2(data []float32, rows int, cols int, scale float32)
+// Requires: AVX, AVX2, FMA3, SSE
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-44
+	MOVQ         data_base+0(FP), AX
+	MOVQ         rows+24(FP), CX
+	MOVQ         cols+32(FP), DX
+	SHLQ         $0x02, DX
+	MOVSS        scale+40(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVQ         cols+32(FP), BX
+	XORQ         SI, SI
+
+loop160:
+	CMPQ    BX, $0x00000008
+	JLT     done161
+	VMOVUPS (AX)(SI*4), Y1
+	VXORPS  Y2, Y2, Y2
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+repeat162:
+	VMOVUPS (DI)(SI*4), Y3
+	VMAXPS  Y3, Y1, Y1
+	ADDQ    DX, DI
+	INCQ    R8
+	CMPQ    R8, CX
+	JLT     repeat162
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+repeat163:
+	VBROADCASTSS floatc2200000<>+0(SB), Y3
+	VMOVUPS      (DI)(SI*4), Y4
+	VSUBPS       Y1, Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VMAXPS       Y4, Y3, Y3
+	VBROADCASTSS float42a00000<>+0(SB), Y4
+	VBROADCASTSS floatc2a00000<>+0(SB), Y5
+	VMAXPS       Y3, Y5, Y3
+	VMINPS       Y3, Y4, Y3
+	VBROADCASTSS float4b40007f<>+0(SB), Y4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y5
+	VFMADD231PS  Y5, Y3, Y4
+	VBROADCASTSS float3f317218<>+0(SB), Y5
+	VBROADCASTSS float4b40007f<>+0(SB), Y6
+	VSUBPS       Y6, Y4, Y6
+	VFNMADD231PS Y5, Y6, Y3
+	VBROADCASTSS float3ab60b61<>+0(SB), Y5
+	VBROADCASTSS float3c088889<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f000000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VBROADCASTSS float3f800000<>+0(SB), Y6
+	VFMADD213PS  Y6, Y3, Y5
+	VPSLLD       $0x17, Y4, Y4
+	VMULPS       Y4, Y5, Y3
+	VADDPS       Y3, Y2, Y2
+	VMOVUPS      Y3, (DI)(SI*4)
+	ADDQ         DX, DI
+	INCQ         R8
+	CMPQ         R8, CX
+	JLT          repeat163
+	VBROADCASTSS float3f800000<>+0(SB), Y1
+	VDIVPS       Y2, Y1, Y1
+	MOVQ         AX, DI
+	XORQ         R8, R8
+
+repeat164:
+	VMOVUPS (DI)(SI*4), Y2
+	VMULPS  Y1, Y2, Y2
+	VMOVUPS Y2, (DI)(SI*4)
+	ADDQ    DX, DI
+	INCQ    R8
+	CMPQ    R8, CX
+	JLT     repeat164
+	ADDQ    $0x00000008, SI
+	SUBQ    $0x00000008, BX
+	JMP     loop160
+
+done161:
+	TESTQ      BX, BX
+	JZ         end165
+	MOVQ       BX, DI
+	LEAQ       masks<>+0(SB), BX
+	NEGQ       DI
+	VMOVUPS    32(BX)(DI*4), Y1
+	VMASKMOVPS (AX)(SI*4), Y1, Y2
+	VXORPS     Y3, Y3, Y3
+	MOVQ       AX, BX
+	XORQ       DI, DI
+
+repeat166:
+	VMASKMOVPS (BX)(SI*4), Y1, Y4
+	VMAXPS     Y4, Y2, Y2
+	ADDQ       DX, BX
+	INCQ       DI
+	CMPQ       DI, CX
+	JLT        repeat166
+	MOVQ       AX, BX
+	XORQ       DI, DI
+
+repeat167:
+	VBROADCASTSS floatc2200000<>+0(SB), Y4
+	VMASKMOVPS   (BX)(SI*4), Y1, Y5
+	VSUBPS       Y2, Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMAXPS       Y5, Y4, Y4
+	VBROADCASTSS float42a00000<>+0(SB), Y5
+	VBROADCASTSS floatc2a00000<>+0(SB), Y6
+	VMAXPS       Y4, Y6, Y4
+	VMINPS       Y4, Y5, Y4
+	VBROADCASTSS float4b40007f<>+0(SB), Y5
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y6
+	VFMADD231PS  Y6, Y4, Y5
+	VBROADCASTSS float3f317218<>+0(SB), Y6
+	VBROADCASTSS float4b40007f<>+0(SB), Y7
+	VSUBPS       Y7, Y5, Y7
+	VFNMADD231PS Y6, Y7, Y4
+	VBROADCASTSS float3ab60b61<>+0(SB), Y6
+	VBROADCASTSS float3c088889<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f000000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VFMADD213PS  Y7, Y4, Y6
+	VPSLLD       $0x17, Y5, Y5
+	VMULPS       Y5, Y6, Y4
+	VADDPS       Y4, Y3, Y3
+	VMASKMOVPS   Y4, Y1, (BX)(SI*4)
+	ADDQ         DX, BX
+	INCQ         DI
+	CMPQ         DI, CX
+	JLT          repeat167
+	VBROADCASTSS float3f800000<>+0(SB), Y0
+	VDIVPS       Y3, Y0, Y0
+	XORQ         BX, BX
+
+repeat168:
+	VMASKMOVPS (AX)(SI*4), Y1, Y2
+	VMULPS     Y0, Y2, Y2
+	VMASKMOVPS Y2, Y1, (AX)(SI*4)
+	ADDQ       DX, AX
+	INCQ       BX
+	CMPQ       BX, CX
+	JLT        repeat168
+
+end165:
+	VZEROUPPER
+	RET
+
+DATA floatc2200000<>+0(SB)/4, $0xc2200000
+GLOBL floatc2200000<>(SB), RODATA|NOPTR, $4
+
+// func boundsAVX2(x []float32) (low float32, high float32)
+// Requires: AVX, SSE
+TEXT ·boundsAVX2(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS (AX), Y0
+	VBROADCASTSS (AX), Y1
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop169:
+	VMOVUPS      (AX)(DX*4), Y2
+	VMOVUPS      32(AX)(DX*4), Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y4, Y0, Y0
+	VMAXPS       Y3, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	VMOVUPS      64(AX)(DX*4), Y2
+	VMOVUPS      96(AX)(DX*4), Y3
+	VMINPS       Y3, Y2, Y4
+	VMINPS       Y4, Y0, Y0
+	VMAXPS       Y3, Y2, Y2
+	VMAXPS       Y2, Y1, Y1
+	ADDQ         $0x20, DX
+	CMPQ         DX, CX
+	JLT          loop169
+	VEXTRACTF128 $0x01, Y0, X2
+	VMINPS       X2, X0, X0
+	VPERMILPS    $0x4e, X0, X2
+	VMINPS       X2, X0, X0
+	VPERMILPS    $0xb1, X0, X2
+	VMINPS       X2, X0, X0
+	VEXTRACTF128 $0x01, Y1, X2
+	VMAXPS       X2, X1, X1
+	VPERMILPS    $0x4e, X1, X2
+	VMAXPS       X2, X1, X1
+	VPERMILPS    $0xb1, X1, X2
+	VMAXPS       X2, X1, X1
+	VZEROUPPER
+	MOVSS        X0, low+24(FP)
+	MOVSS        X1, high+28(FP)
+	RET
+
+// func quantiseAVX2(out []uint8, x []float32, low float32, scale float32)
+// Requires: AVX, AVX2, SSE
+TEXT ·quantiseAVX2(SB), NOSPLIT, $0-56
+	MOVQ         out_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVSS        low+48(FP), X0
+	VBROADCASTSS X0, Y0
+	MOVSS        scale+52(FP), X1
+	VBROADCASTSS X1, Y1
+	MOVQ         x_len+32(FP), DX
+	XORQ         BX, BX
+
+loop170:
+	VMOVUPS      (CX)(BX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, (AX)(BX*1)
+	VMOVUPS      32(CX)(BX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, 8(AX)(BX*1)
+	VMOVUPS      64(CX)(BX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, 16(AX)(BX*1)
+	VMOVUPS      96(CX)(BX*4), Y2
+	VSUBPS       Y0, Y2, Y2
+	VMULPS       Y1, Y2, Y2
+	VCVTPS2DQ    Y2, Y2
+	VEXTRACTI128 $0x01, Y2, X3
+	VPACKSSDW    X3, X2, X3
+	VPACKUSWB    X3, X3, X3
+	VMOVQ        X3, 24(AX)(BX*1)
+	ADDQ         $0x20, BX
+	CMPQ         BX, DX
+	JLT          loop170
+	VZEROUPPER
+	RET
+
+// func int8Tile3AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·int8Tile3AVX2(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat171:
+	IMUL3Q       $0x10, AX, CX
+	MOVQ         columnTerms+40(FP), DX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	MOVQ         b+16(FP), BX
+	MOVQ         ahead+24(FP), SI
+	MOVQ         quads+48(FP), DI
+	MOVQ         a+8(FP), R8
+	MOVQ         quads+48(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS float80808080<>+0(SB), Y6
+	VBROADCASTSS float00010001<>+0(SB), Y7
+	XORQ         R10, R10
+
+repeat172:
+	VMOVUPS      (BX)(CX*4), Y8
+	VMOVUPS      32(BX)(CX*4), Y9
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Y10
+	VPXOR        Y6, Y10, Y10
+	VPABSB       Y10, Y11
+	VPSIGNB      Y10, Y8, Y12
+	VPMADDUBSW   Y12, Y11, Y12
+	VPMADDWD     Y7, Y12, Y12
+	VPADDD       Y12, Y0, Y0
+	VPSIGNB      Y10, Y9, Y12
+	VPMADDUBSW   Y12, Y11, Y12
+	VPMADDWD     Y7, Y12, Y12
+	VPADDD       Y12, Y1, Y1
+	VBROADCASTSS (R8)(R9*1), Y10
+	VPXOR        Y6, Y10, Y10
+	VPABSB       Y10, Y11
+	VPSIGNB      Y10, Y8, Y12
+	VPMADDUBSW   Y12, Y11, Y12
+	VPMADDWD     Y7, Y12, Y12
+	VPADDD       Y12, Y2, Y2
+	VPSIGNB      Y10, Y9, Y12
+	VPMADDUBSW   Y12, Y11, Y12
+	VPMADDWD     Y7, Y12, Y12
+	VPADDD       Y12, Y3, Y3
+	VBROADCASTSS (R8)(R9*2), Y10
+	VPXOR        Y6, Y10, Y10
+	VPABSB       Y10, Y11
+	VPSIGNB      Y10, Y8, Y8
+	VPMADDUBSW   Y8, Y11, Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPSIGNB      Y10, Y9, Y8
+	VPMADDUBSW   Y8, Y11, Y8
+	VPMADDWD     Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          repeat172
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Y6
+	VBROADCASTSS 4(DI), Y7
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y6, Y0, Y0
+	VMULPS       256(DX)(CX*4), Y7, Y8
+	VADDPS       Y8, Y0, Y0
+	VMULPS       512(DX)(CX*4), Y0, Y0
+	VADDPS       768(DX)(CX*4), Y0, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y6, Y1, Y1
+	VMULPS       288(DX)(CX*4), Y7, Y0
+	VADDPS       Y0, Y1, Y1
+	VMULPS       544(DX)(CX*4), Y1, Y1
+	VADDPS       800(DX)(CX*4), Y1, Y1
+	VMOVUPS      Y1, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
+	VBROADCASTSS 12(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VMULPS       256(DX)(CX*4), Y1, Y6
+	VADDPS       Y6, Y2, Y2
+	VMULPS       512(DX)(CX*4), Y2, Y2
+	VADDPS       768(DX)(CX*4), Y2, Y2
+	VMOVUPS      Y2, (BX)(CX*4)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       288(DX)(CX*4), Y1, Y0
+	VADDPS       Y0, Y3, Y3
+	VMULPS       544(DX)(CX*4), Y3, Y3
+	VADDPS       800(DX)(CX*4), Y3, Y3
+	VMOVUPS      Y3, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Y0
+	VBROADCASTSS 20(DI), Y1
+	VCVTDQ2PS    Y4, Y4
+	VMULPS       Y0, Y4, Y4
+	VMULPS       256(DX)(CX*4), Y1, Y2
+	VADDPS       Y2, Y4, Y4
+	VMULPS       512(DX)(CX*4), Y4, Y4
+	VADDPS       768(DX)(CX*4), Y4, Y4
+	VMOVUPS      Y4, (BX)(CX*4)
+	VCVTDQ2PS    Y5, Y5
+	VMULPS       Y0, Y5, Y5
+	VMULPS       288(DX)(CX*4), Y1, Y0
+	VADDPS       Y0, Y5, Y5
+	VMULPS       544(DX)(CX*4), Y5, Y5
+	VADDPS       800(DX)(CX*4), Y5, Y5
+	VMOVUPS      Y5, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x04
+	JLT          repeat171
+	VZEROUPPER
+	RET
+
+DATA float80808080<>+0(SB)/4, $0x80808080
+GLOBL float80808080<>(SB), RODATA|NOPTR, $4
+
+DATA float00010001<>+0(SB)/4, $0x00010001
+GLOBL float00010001<>(SB), RODATA|NOPTR, $4
+
+// func int8Tile2AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·int8Tile2AVX2(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat173:
+	IMUL3Q       $0x10, AX, CX
+	MOVQ         columnTerms+40(FP), DX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	MOVQ         b+16(FP), BX
+	MOVQ         ahead+24(FP), SI
+	MOVQ         quads+48(FP), DI
+	MOVQ         a+8(FP), R8
+	MOVQ         quads+48(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS float80808080<>+0(SB), Y4
+	VBROADCASTSS float00010001<>+0(SB), Y5
+	XORQ         R10, R10
+
+repeat174:
+	VMOVUPS      (BX)(CX*4), Y6
+	VMOVUPS      32(BX)(CX*4), Y7
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Y8
+	VPXOR        Y4, Y8, Y8
+	VPABSB       Y8, Y9
+	VPSIGNB      Y8, Y6, Y10
+	VPMADDUBSW   Y10, Y9, Y10
+	VPMADDWD     Y5, Y10, Y10
+	VPADDD       Y10, Y0, Y0
+	VPSIGNB      Y8, Y7, Y10
+	VPMADDUBSW   Y10, Y9, Y10
+	VPMADDWD     Y5, Y10, Y10
+	VPADDD       Y10, Y1, Y1
+	VBROADCASTSS (R8)(R9*1), Y8
+	VPXOR        Y4, Y8, Y8
+	VPABSB       Y8, Y9
+	VPSIGNB      Y8, Y6, Y6
+	VPMADDUBSW   Y6, Y9, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y2, Y2
+	VPSIGNB      Y8, Y7, Y6
+	VPMADDUBSW   Y6, Y9, Y6
+	VPMADDWD     Y5, Y6, Y6
+	VPADDD       Y6, Y3, Y3
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          repeat174
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Y4
+	VBROADCASTSS 4(DI), Y5
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y4, Y0, Y0
+	VMULPS       256(DX)(CX*4), Y5, Y6
+	VADDPS       Y6, Y0, Y0
+	VMULPS       512(DX)(CX*4), Y0, Y0
+	VADDPS       768(DX)(CX*4), Y0, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y4, Y1, Y1
+	VMULPS       288(DX)(CX*4), Y5, Y0
+	VADDPS       Y0, Y1, Y1
+	VMULPS       544(DX)(CX*4), Y1, Y1
+	VADDPS       800(DX)(CX*4), Y1, Y1
+	VMOVUPS      Y1, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Y0
+	VBROADCASTSS 12(DI), Y1
+	VCVTDQ2PS    Y2, Y2
+	VMULPS       Y0, Y2, Y2
+	VMULPS       256(DX)(CX*4), Y1, Y4
+	VADDPS       Y4, Y2, Y2
+	VMULPS       512(DX)(CX*4), Y2, Y2
+	VADDPS       768(DX)(CX*4), Y2, Y2
+	VMOVUPS      Y2, (BX)(CX*4)
+	VCVTDQ2PS    Y3, Y3
+	VMULPS       Y0, Y3, Y3
+	VMULPS       288(DX)(CX*4), Y1, Y0
+	VADDPS       Y0, Y3, Y3
+	VMULPS       544(DX)(CX*4), Y3, Y3
+	VADDPS       800(DX)(CX*4), Y3, Y3
+	VMOVUPS      Y3, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x04
+	JLT          repeat173
+	VZEROUPPER
+	RET
+
+// func int8Tile1AVX2(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·int8Tile1AVX2(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat175:
+	IMUL3Q       $0x10, AX, CX
+	MOVQ         columnTerms+40(FP), DX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	MOVQ         b+16(FP), BX
+	MOVQ         ahead+24(FP), SI
+	MOVQ         quads+48(FP), DI
+	MOVQ         a+8(FP), R8
+	MOVQ         quads+48(FP), R9
+	SHLQ         $0x02, R9
+	VBROADCASTSS float80808080<>+0(SB), Y2
+	VBROADCASTSS float00010001<>+0(SB), Y3
+	XORQ         R9, R9
+
+repeat176:
+	VMOVUPS      (BX)(CX*4), Y4
+	VMOVUPS      32(BX)(CX*4), Y5
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Y6
+	VPXOR        Y2, Y6, Y6
+	VPABSB       Y6, Y7
+	VPSIGNB      Y6, Y4, Y4
+	VPMADDUBSW   Y4, Y7, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y0, Y0
+	VPSIGNB      Y6, Y5, Y4
+	VPMADDUBSW   Y4, Y7, Y4
+	VPMADDWD     Y3, Y4, Y4
+	VPADDD       Y4, Y1, Y1
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R9
+	CMPQ         R9, DI
+	JLT          repeat176
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Y2
+	VBROADCASTSS 4(DI), Y3
+	VCVTDQ2PS    Y0, Y0
+	VMULPS       Y2, Y0, Y0
+	VMULPS       256(DX)(CX*4), Y3, Y4
+	VADDPS       Y4, Y0, Y0
+	VMULPS       512(DX)(CX*4), Y0, Y0
+	VADDPS       768(DX)(CX*4), Y0, Y0
+	VMOVUPS      Y0, (BX)(CX*4)
+	VCVTDQ2PS    Y1, Y1
+	VMULPS       Y2, Y1, Y1
+	VMULPS       288(DX)(CX*4), Y3, Y0
+	VADDPS       Y0, Y1, Y1
+	VMULPS       544(DX)(CX*4), Y1, Y1
+	VADDPS       800(DX)(CX*4), Y1, Y1
+	VMOVUPS      Y1, 32(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x04
+	JLT          repeat175
+	VZEROUPPER
+	RET
+
+// func sumAVX512(x []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, SSE
+TEXT ·sumAVX512(SB), NOSPLIT, $0-28
+	MOVQ   x_base+0(FP), AX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   x_len+8(FP), CX
+	XORQ   DX, DX
+
+loop177:
+	CMPQ    CX, $0x00000040
+	JLT     done178
+	VMOVUPS (AX)(DX*4), Z4
+	VADDPS  Z4, Z0, Z0
+	VMOVUPS 64(AX)(DX*4), Z4
+	VADDPS  Z4, Z1, Z1
+	VMOVUPS 128(AX)(DX*4), Z4
+	VADDPS  Z4, Z2, Z2
+	VMOVUPS 192(AX)(DX*4), Z4
+	VADDPS  Z4, Z3, Z3
+	ADDQ    $0x00000040, DX
+	SUBQ    $0x00000040, CX
+	JMP     loop177
+
+done178:
+loop179:
+	CMPQ    CX, $0x00000010
+	JLT     done180
+	VMOVUPS (AX)(DX*4), Z4
+	VADDPS  Z4, Z0, Z0
+	ADDQ    $0x00000010, DX
+	SUBQ    $0x00000010, CX
+	JMP     loop179
+
+done180:
+	TESTQ     CX, CX
+	JZ        end181
+	MOVQ      $-1, BX
+	BZHIQ     CX, BX, BX
+	KMOVW     BX, K1
+	VMOVUPS.Z (AX)(DX*4), K1, Z4
+	VADDPS    Z4, Z0, Z0
+
+end181:
+	VADDPS        Z1, Z0, Z0
+	VADDPS        Z3, Z2, Z1
+	VADDPS        Z1, Z0, Z0
+	VEXTRACTF64X4 $0x01, Z0, Y1
+	VADDPS        Y1, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X1
+	VADDPS        X1, X0, X0
+	VMOVHLPS      X0, X0, X1
+	VADDPS        X1, X0, X0
+	VMOVSHDUP     X0, X1
+	VADDSS        X1, X0, X0
+	VZEROUPPER
+	MOVSS         X0, ret+24(FP)
+	RET
+
+// func rescaleAVX512(x []float32, scale float32, shift float32)
+// Requires: AVX, AVX512F, BMI2, SSE
+TEXT ·rescaleAVX512(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	MOVSS        scale+24(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVSS        shift+28(FP), X1
+	VBROADCASTSS X1, Z1
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop182:
+	CMPQ        CX, $0x00000040
+	JLT         done183
+	VMOVUPS     (AX)(DX*4), Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, (AX)(DX*4)
+	VMOVUPS     64(AX)(DX*4), Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, 64(AX)(DX*4)
+	VMOVUPS     128(AX)(DX*4), Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, 128(AX)(DX*4)
+	VMOVUPS     192(AX)(DX*4), Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, 192(AX)(DX*4)
+	ADDQ        $0x00000040, DX
+	SUBQ        $0x00000040, CX
+	JMP         loop182
+
+done183:
+loop184:
+	CMPQ        CX, $0x00000010
+	JLT         done185
+	VMOVUPS     (AX)(DX*4), Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, (AX)(DX*4)
+	ADDQ        $0x00000010, DX
+	SUBQ        $0x00000010, CX
+	JMP         loop184
+
+done185:
+	TESTQ       CX, CX
+	JZ          end186
+	MOVQ        $-1, BX
+	BZHIQ       CX, BX, BX
+	KMOVW       BX, K1
+	VMOVUPS.Z   (AX)(DX*4), K1, Z2
+	VFMADD213PS Z1, Z0, Z2
+	VMOVUPS     Z2, K1, (AX)(DX*4)
+
+end186:
+	VZEROUPPER
+	RET
+
+// func productAVX512(out []float32, x []float32, y []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·productAVX512(SB), NOSPLIT, $0-72
+	MOVQ out_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ y_base+48(FP), DX
+	MOVQ out_len+8(FP), BX
+	XORQ SI, SI
+
+loop187:
+	CMPQ    BX, $0x00000040
+	JLT     done188
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	VMOVUPS 64(CX)(SI*4), Z0
+	VMOVUPS 64(DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 64(AX)(SI*4)
+	VMOVUPS 128(CX)(SI*4), Z0
+	VMOVUPS 128(DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 128(AX)(SI*4)
+	VMOVUPS 192(CX)(SI*4), Z0
+	VMOVUPS 192(DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, 192(AX)(SI*4)
+	ADDQ    $0x00000040, SI
+	SUBQ    $0x00000040, BX
+	JMP     loop187
+
+done188:
+loop189:
+	CMPQ    BX, $0x00000010
+	JLT     done190
+	VMOVUPS (CX)(SI*4), Z0
+	VMOVUPS (DX)(SI*4), Z1
+	VMULPS  Z1, Z0, Z0
+	VMOVUPS Z0, (AX)(SI*4)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000010, BX
+	JMP     loop189
+
+done190:
+	TESTQ     BX, BX
+	JZ        end191
+	MOVQ      $-1, DI
+	BZHIQ     BX, DI, DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*4), K1, Z0
+	VMOVUPS.Z (DX)(SI*4), K1, Z1
+	VMULPS    Z1, Z0, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*4)
+
+end191:
+	VZEROUPPER
+	RET
+
+// func geluAVX512(x []float32, slope []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·geluAVX512(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ slope_base+24(FP), CX
+	MOVQ x_len+8(FP), CX
+	XORQ DX, DX
+
+loop192:
+	CMPQ         CX, $0x00000010
+	JLT          done193
+	VMOVUPS      (AX)(DX*4), Z0
+	VBROADCASTSS float80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS float41200000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS floatbf000000<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VBROADCASTSS float3e6d3388<>+0(SB), Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VDIVPS       Z4, Z2, Z2
+	VBROADCASTSS float3f07dc22<>+0(SB), Z4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e027906<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VMULPS       Z3, Z2, Z2
+	VFNMADD213PS Z5, Z2, Z4
+	VXORPS       Z1, Z4, Z1
+	VADDPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, (AX)(DX*4)
+	ADDQ         $0x00000010, DX
+	SUBQ         $0x00000010, CX
+	JMP          loop192
+
+done193:
+	TESTQ        CX, CX
+	JZ           end194
+	MOVQ         $-1, BX
+	BZHIQ        CX, BX, BX
+	KMOVW        BX, K1
+	VMOVUPS.Z    (AX)(DX*4), K1, Z0
+	VBROADCASTSS float80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS float41200000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS floatbf000000<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VBROADCASTSS float3e6d3388<>+0(SB), Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VDIVPS       Z4, Z2, Z2
+	VBROADCASTSS float3f07dc22<>+0(SB), Z4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e027906<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VMULPS       Z3, Z2, Z2
+	VFNMADD213PS Z5, Z2, Z4
+	VXORPS       Z1, Z4, Z1
+	VADDPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z0
+	VMOVUPS      Z0, K1, (AX)(DX*4)
+
+end194:
+	VZEROUPPER
+	RET
+
+// func geluSlopeAVX512(x []float32, slope []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·geluSlopeAVX512(SB), NOSPLIT, $0-48
+	MOVQ x_base+0(FP), AX
+	MOVQ slope_base+24(FP), CX
+	MOVQ x_len+8(FP), DX
+	XORQ BX, BX
+
+loop195:
+	CMPQ         DX, $0x00000010
+	JLT          done196
+	VMOVUPS      (AX)(BX*4), Z0
+	VBROADCASTSS float80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS float41200000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS floatbf000000<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VBROADCASTSS float3e6d3388<>+0(SB), Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VDIVPS       Z4, Z2, Z2
+	VBROADCASTSS float3f07dc22<>+0(SB), Z4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e027906<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VMULPS       Z3, Z2, Z2
+	VFNMADD213PS Z5, Z2, Z4
+	VXORPS       Z1, Z4, Z1
+	VADDPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z2
+	VMOVUPS      Z2, (AX)(BX*4)
+	VMULPS       Z3, Z0, Z0
+	VBROADCASTSS float3ecc422a<>+0(SB), Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VMOVUPS      Z1, (CX)(BX*4)
+	ADDQ         $0x00000010, BX
+	SUBQ         $0x00000010, DX
+	JMP          loop195
+
+done196:
+	TESTQ        DX, DX
+	JZ           end197
+	MOVQ         $-1, SI
+	BZHIQ        DX, SI, SI
+	KMOVW        SI, K1
+	VMOVUPS.Z    (AX)(BX*4), K1, Z0
+	VBROADCASTSS float80000000<>+0(SB), Z1
+	VANDPS       Z1, Z0, Z1
+	VXORPS       Z1, Z0, Z2
+	VBROADCASTSS float41200000<>+0(SB), Z3
+	VMINPS       Z3, Z2, Z2
+	VMULPS       Z2, Z2, Z3
+	VBROADCASTSS floatbf000000<>+0(SB), Z4
+	VMULPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VBROADCASTSS float3f800000<>+0(SB), Z4
+	VBROADCASTSS float3e6d3388<>+0(SB), Z5
+	VFMADD231PS  Z5, Z2, Z4
+	VBROADCASTSS float3f800000<>+0(SB), Z2
+	VDIVPS       Z4, Z2, Z2
+	VBROADCASTSS float3f07dc22<>+0(SB), Z4
+	VBROADCASTSS floatbf3a00e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f35f0e3<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS floatbe11a98e<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3e027906<>+0(SB), Z5
+	VFMADD213PS  Z5, Z2, Z4
+	VBROADCASTSS float3f000000<>+0(SB), Z5
+	VMULPS       Z3, Z2, Z2
+	VFNMADD213PS Z5, Z2, Z4
+	VXORPS       Z1, Z4, Z1
+	VADDPS       Z1, Z5, Z1
+	VMULPS       Z1, Z0, Z2
+	VMOVUPS      Z2, K1, (AX)(BX*4)
+	VMULPS       Z3, Z0, Z0
+	VBROADCASTSS float3ecc422a<>+0(SB), Z2
+	VFMADD231PS  Z0, Z2, Z1
+	VMOVUPS      Z1, K1, (CX)(BX*4)
+
+end197:
+	VZEROUPPER
+	RET
+
+// func softmaxAVX512(data []float32, rows int, cols int, scale float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, SSE
+TEXT ·softmaxAVX512(SB), NOSPLIT, $0-44
+	MOVQ         data_base+0(FP), AX
+	MOVQ         rows+24(FP), CX
+	MOVQ         cols+32(FP), DX
+	SHLQ         $0x02, DX
+	MOVSS        scale+40(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVQ         cols+32(FP), BX
+	XORQ         SI, SI
+
+loop198:
+	CMPQ    BX, $0x00000010
+	JLT     done199
+	VMOVUPS (AX)(SI*4), Z1
+	VXORPS  Z2, Z2, Z2
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+repeat200:
+	VMOVUPS (DI)(SI*4), Z3
+	VMAXPS  Z3, Z1, Z1
+	ADDQ    DX, DI
+	INCQ    R8
+	CMPQ    R8, CX
+	JLT     repeat200
+	MOVQ    AX, DI
+	XORQ    R8, R8
+
+repeat201:
+	VBROADCASTSS floatc2200000<>+0(SB), Z3
+	VMOVUPS      (DI)(SI*4), Z4
+	VSUBPS       Z1, Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VMOVUPS      Z3, (DI)(SI*4)
+	ADDQ         DX, DI
+	INCQ         R8
+	CMPQ         R8, CX
+	JLT          repeat201
+	VBROADCASTSS float3f800000<>+0(SB), Z1
+	VDIVPS       Z2, Z1, Z1
+	MOVQ         AX, DI
+	XORQ         R8, R8
+
+repeat202:
+	VMOVUPS (DI)(SI*4), Z2
+	VMULPS  Z1, Z2, Z2
+	VMOVUPS Z2, (DI)(SI*4)
+	ADDQ    DX, DI
+	INCQ    R8
+	CMPQ    R8, CX
+	JLT     repeat202
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000010, BX
+	JMP     loop198
+
+done199:
+	TESTQ     BX, BX
+	JZ        end203
+	MOVQ      $-1, DI
+	BZHIQ     BX, DI, DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (AX)(SI*4), K1, Z1
+	VXORPS    Z2, Z2, Z2
+	MOVQ      AX, BX
+	XORQ      DI, DI
+
+repeat204:
+	VMOVUPS.Z (BX)(SI*4), K1, Z3
+	VMAXPS    Z3, Z1, Z1
+	ADDQ      DX, BX
+	INCQ      DI
+	CMPQ      DI, CX
+	JLT       repeat204
+	MOVQ      AX, BX
+	XORQ      DI, DI
+
+repeat205:
+	VBROADCASTSS floatc2200000<>+0(SB), Z3
+	VMOVUPS.Z    (BX)(SI*4), K1, Z4
+	VSUBPS       Z1, Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMAXPS       Z4, Z3, Z3
+	VBROADCASTSS float42a00000<>+0(SB), Z4
+	VBROADCASTSS floatc2a00000<>+0(SB), Z5
+	VMAXPS       Z3, Z5, Z3
+	VMINPS       Z3, Z4, Z3
+	VBROADCASTSS float4b40007f<>+0(SB), Z4
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z5
+	VFMADD231PS  Z5, Z3, Z4
+	VBROADCASTSS float3f317218<>+0(SB), Z5
+	VBROADCASTSS float4b40007f<>+0(SB), Z6
+	VSUBPS       Z6, Z4, Z6
+	VFNMADD231PS Z5, Z6, Z3
+	VBROADCASTSS float3ab60b61<>+0(SB), Z5
+	VBROADCASTSS float3c088889<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f000000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VBROADCASTSS float3f800000<>+0(SB), Z6
+	VFMADD213PS  Z6, Z3, Z5
+	VPSLLD       $0x17, Z4, Z4
+	VMULPS       Z4, Z5, Z3
+	VADDPS       Z3, Z2, Z2
+	VMOVUPS      Z3, K1, (BX)(SI*4)
+	ADDQ         DX, BX
+	INCQ         DI
+	CMPQ         DI, CX
+	JLT          repeat205
+	VBROADCASTSS float3f800000<>+0(SB), Z0
+	VDIVPS       Z2, Z0, Z0
+	XORQ         BX, BX
+
+repeat206:
+	VMOVUPS.Z (AX)(SI*4), K1, Z1
+	VMULPS    Z0, Z1, Z1
+	VMOVUPS   Z1, K1, (AX)(SI*4)
+	ADDQ      DX, AX
+	INCQ      BX
+	CMPQ      BX, CX
+	JLT       repeat206
+
+end203:
+	VZEROUPPER
+	RET
+
+// func boundsAVX512(x []float32) (low float32, high float32)
+// Requires: AVX, AVX512F, SSE
+TEXT ·boundsAVX512(SB), NOSPLIT, $0-32
+	MOVQ         x_base+0(FP), AX
+	VBROADCASTSS (AX), Z0
+	VBROADCASTSS (AX), Z1
+	MOVQ         x_len+8(FP), CX
+	XORQ         DX, DX
+
+loop207:
+	VMOVUPS       (AX)(DX*4), Z2
+	VMOVUPS       64(AX)(DX*4), Z3
+	VMINPS        Z3, Z2, Z4
+	VMINPS        Z4, Z0, Z0
+	VMAXPS        Z3, Z2, Z2
+	VMAXPS        Z2, Z1, Z1
+	ADDQ          $0x20, DX
+	CMPQ          DX, CX
+	JLT           loop207
+	VEXTRACTF64X4 $0x01, Z0, Y2
+	VMINPS        Y2, Y0, Y0
+	VEXTRACTF128  $0x01, Y0, X2
+	VMINPS        X2, X0, X0
+	VPERMILPS     $0x4e, X0, X2
+	VMINPS        X2, X0, X0
+	VPERMILPS     $0xb1, X0, X2
+	VMINPS        X2, X0, X0
+	VEXTRACTF64X4 $0x01, Z1, Y2
+	VMAXPS        Y2, Y1, Y1
+	VEXTRACTF128  $0x01, Y1, X2
+	VMAXPS        X2, X1, X1
+	VPERMILPS     $0x4e, X1, X2
+	VMAXPS        X2, X1, X1
+	VPERMILPS     $0xb1, X1, X2
+	VMAXPS        X2, X1, X1
+	VZEROUPPER
+	MOVSS         X0, low+24(FP)
+	MOVSS         X1, high+28(FP)
+	RET
+
+// func quantiseAVX512(out []uint8, x []float32, low float32, scale float32)
+// Requires: AVX, AVX512F, SSE
+TEXT ·quantiseAVX512(SB), NOSPLIT, $0-56
+	MOVQ         out_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	MOVSS        low+48(FP), X0
+	VBROADCASTSS X0, Z0
+	MOVSS        scale+52(FP), X1
+	VBROADCASTSS X1, Z1
+	MOVQ         x_len+32(FP), DX
+	XORQ         BX, BX
+
+loop208:
+	VMOVUPS   (CX)(BX*4), Z2
+	VSUBPS    Z0, Z2, Z2
+	VMULPS    Z1, Z2, Z2
+	VCVTPS2DQ Z2, Z2
+	VPMOVDB   Z2, (AX)(BX*1)
+	VMOVUPS   64(CX)(BX*4), Z2
+	VSUBPS    Z0, Z2, Z2
+	VMULPS    Z1, Z2, Z2
+	VCVTPS2DQ Z2, Z2
+	VPMOVDB   Z2, 16(AX)(BX*1)
+	ADDQ      $0x20, BX
+	CMPQ      BX, DX
+	JLT       loop208
+	VZEROUPPER
+	RET
+
+// func int8Tile6AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile6AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat209:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS (DX)(CX*4), Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(DX)(CX*4), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(DX)(CX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS 192(DX)(CX*4), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS (DX)(CX*4), Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 64(DX)(CX*4), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 128(DX)(CX*4), Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS 192(DX)(CX*4), Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS (DX)(CX*4), Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS 64(DX)(CX*4), Z13
+	VXORPS  Z14, Z14, Z14
+	VMOVUPS 128(DX)(CX*4), Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 192(DX)(CX*4), Z15
+	VXORPS  Z16, Z16, Z16
+	VMOVUPS (DX)(CX*4), Z16
+	VXORPS  Z17, Z17, Z17
+	VMOVUPS 64(DX)(CX*4), Z17
+	VXORPS  Z18, Z18, Z18
+	VMOVUPS 128(DX)(CX*4), Z18
+	VXORPS  Z19, Z19, Z19
+	VMOVUPS 192(DX)(CX*4), Z19
+	VXORPS  Z20, Z20, Z20
+	VMOVUPS (DX)(CX*4), Z20
+	VXORPS  Z21, Z21, Z21
+	VMOVUPS 64(DX)(CX*4), Z21
+	VXORPS  Z22, Z22, Z22
+	VMOVUPS 128(DX)(CX*4), Z22
+	VXORPS  Z23, Z23, Z23
+	VMOVUPS 192(DX)(CX*4), Z23
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R8)(R9*2), R10
+	ADDQ    R9, R10
+	XORQ    R11, R11
+
+repeat210:
+	VMOVUPS      (BX)(CX*4), Z24
+	VMOVUPS      64(BX)(CX*4), Z25
+	VMOVUPS      128(BX)(CX*4), Z26
+	VMOVUPS      192(BX)(CX*4), Z27
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z28
+	VPDPBUSD     Z24, Z28, Z0
+	VPDPBUSD     Z25, Z28, Z1
+	VPDPBUSD     Z26, Z28, Z2
+	VPDPBUSD     Z27, Z28, Z3
+	VBROADCASTSS (R8)(R9*1), Z28
+	VPDPBUSD     Z24, Z28, Z4
+	VPDPBUSD     Z25, Z28, Z5
+	VPDPBUSD     Z26, Z28, Z6
+	VPDPBUSD     Z27, Z28, Z7
+	VBROADCASTSS (R8)(R9*2), Z28
+	VPDPBUSD     Z24, Z28, Z8
+	VPDPBUSD     Z25, Z28, Z9
+	VPDPBUSD     Z26, Z28, Z10
+	VPDPBUSD     Z27, Z28, Z11
+	VBROADCASTSS (R10), Z28
+	VPDPBUSD     Z24, Z28, Z12
+	VPDPBUSD     Z25, Z28, Z13
+	VPDPBUSD     Z26, Z28, Z14
+	VPDPBUSD     Z27, Z28, Z15
+	VBROADCASTSS (R10)(R9*1), Z28
+	VPDPBUSD     Z24, Z28, Z16
+	VPDPBUSD     Z25, Z28, Z17
+	VPDPBUSD     Z26, Z28, Z18
+	VPDPBUSD     Z27, Z28, Z19
+	VBROADCASTSS (R10)(R9*2), Z28
+	VPDPBUSD     Z24, Z28, Z20
+	VPDPBUSD     Z25, Z28, Z21
+	VPDPBUSD     Z26, Z28, Z22
+	VPDPBUSD     Z27, Z28, Z23
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R11
+	CMPQ         R11, DI
+	JLT          repeat210
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z24
+	VBROADCASTSS 4(DI), Z25
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z24, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z25, Z26
+	VADDPS       Z26, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z24, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z25, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z24, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z25, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z24, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z25, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Z0
+	VBROADCASTSS 12(DI), Z1
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z4, Z4
+	VMULPS       512(DX)(CX*4), Z4, Z4
+	VADDPS       768(DX)(CX*4), Z4, Z4
+	VMOVUPS      Z4, (BX)(CX*4)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z5, Z5
+	VMULPS       576(DX)(CX*4), Z5, Z5
+	VADDPS       832(DX)(CX*4), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(CX*4)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z6, Z6
+	VMULPS       640(DX)(CX*4), Z6, Z6
+	VADDPS       896(DX)(CX*4), Z6, Z6
+	VMOVUPS      Z6, 128(BX)(CX*4)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z7, Z7
+	VMULPS       704(DX)(CX*4), Z7, Z7
+	VADDPS       960(DX)(CX*4), Z7, Z7
+	VMOVUPS      Z7, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Z0
+	VBROADCASTSS 20(DI), Z1
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z8, Z8
+	VMULPS       512(DX)(CX*4), Z8, Z8
+	VADDPS       768(DX)(CX*4), Z8, Z8
+	VMOVUPS      Z8, (BX)(CX*4)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z9, Z9
+	VMULPS       576(DX)(CX*4), Z9, Z9
+	VADDPS       832(DX)(CX*4), Z9, Z9
+	VMOVUPS      Z9, 64(BX)(CX*4)
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z10, Z10
+	VMULPS       640(DX)(CX*4), Z10, Z10
+	VADDPS       896(DX)(CX*4), Z10, Z10
+	VMOVUPS      Z10, 128(BX)(CX*4)
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z11, Z11
+	VMULPS       704(DX)(CX*4), Z11, Z11
+	VADDPS       960(DX)(CX*4), Z11, Z11
+	VMOVUPS      Z11, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 24(DI), Z0
+	VBROADCASTSS 28(DI), Z1
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z0, Z12, Z12
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z12, Z12
+	VMULPS       512(DX)(CX*4), Z12, Z12
+	VADDPS       768(DX)(CX*4), Z12, Z12
+	VMOVUPS      Z12, (BX)(CX*4)
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z0, Z13, Z13
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z13, Z13
+	VMULPS       576(DX)(CX*4), Z13, Z13
+	VADDPS       832(DX)(CX*4), Z13, Z13
+	VMOVUPS      Z13, 64(BX)(CX*4)
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z0, Z14, Z14
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z14, Z14
+	VMULPS       640(DX)(CX*4), Z14, Z14
+	VADDPS       896(DX)(CX*4), Z14, Z14
+	VMOVUPS      Z14, 128(BX)(CX*4)
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z0, Z15, Z15
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z15, Z15
+	VMULPS       704(DX)(CX*4), Z15, Z15
+	VADDPS       960(DX)(CX*4), Z15, Z15
+	VMOVUPS      Z15, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 32(DI), Z0
+	VBROADCASTSS 36(DI), Z1
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z0, Z16, Z16
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z16, Z16
+	VMULPS       512(DX)(CX*4), Z16, Z16
+	VADDPS       768(DX)(CX*4), Z16, Z16
+	VMOVUPS      Z16, (BX)(CX*4)
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       Z0, Z17, Z17
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z17, Z17
+	VMULPS       576(DX)(CX*4), Z17, Z17
+	VADDPS       832(DX)(CX*4), Z17, Z17
+	VMOVUPS      Z17, 64(BX)(CX*4)
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z0, Z18, Z18
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z18, Z18
+	VMULPS       640(DX)(CX*4), Z18, Z18
+	VADDPS       896(DX)(CX*4), Z18, Z18
+	VMOVUPS      Z18, 128(BX)(CX*4)
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z0, Z19, Z19
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z19, Z19
+	VMULPS       704(DX)(CX*4), Z19, Z19
+	VADDPS       960(DX)(CX*4), Z19, Z19
+	VMOVUPS      Z19, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 40(DI), Z0
+	VBROADCASTSS 44(DI), Z1
+	VCVTDQ2PS    Z20, Z20
+	VMULPS       Z0, Z20, Z20
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z20, Z20
+	VMULPS       512(DX)(CX*4), Z20, Z20
+	VADDPS       768(DX)(CX*4), Z20, Z20
+	VMOVUPS      Z20, (BX)(CX*4)
+	VCVTDQ2PS    Z21, Z21
+	VMULPS       Z0, Z21, Z21
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z21, Z21
+	VMULPS       576(DX)(CX*4), Z21, Z21
+	VADDPS       832(DX)(CX*4), Z21, Z21
+	VMOVUPS      Z21, 64(BX)(CX*4)
+	VCVTDQ2PS    Z22, Z22
+	VMULPS       Z0, Z22, Z22
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z22, Z22
+	VMULPS       640(DX)(CX*4), Z22, Z22
+	VADDPS       896(DX)(CX*4), Z22, Z22
+	VMOVUPS      Z22, 128(BX)(CX*4)
+	VCVTDQ2PS    Z23, Z23
+	VMULPS       Z0, Z23, Z23
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z23, Z23
+	VMULPS       704(DX)(CX*4), Z23, Z23
+	VADDPS       960(DX)(CX*4), Z23, Z23
+	VMOVUPS      Z23, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat209
+	VZEROUPPER
+	RET
+
+// func int8Tile5AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile5AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat211:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS (DX)(CX*4), Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(DX)(CX*4), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(DX)(CX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS 192(DX)(CX*4), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS (DX)(CX*4), Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 64(DX)(CX*4), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 128(DX)(CX*4), Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS 192(DX)(CX*4), Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS (DX)(CX*4), Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS 64(DX)(CX*4), Z13
+	VXORPS  Z14, Z14, Z14
+	VMOVUPS 128(DX)(CX*4), Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 192(DX)(CX*4), Z15
+	VXORPS  Z16, Z16, Z16
+	VMOVUPS (DX)(CX*4), Z16
+	VXORPS  Z17, Z17, Z17
+	VMOVUPS 64(DX)(CX*4), Z17
+	VXORPS  Z18, Z18, Z18
+	VMOVUPS 128(DX)(CX*4), Z18
+	VXORPS  Z19, Z19, Z19
+	VMOVUPS 192(DX)(CX*4), Z19
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R8)(R9*2), R10
+	ADDQ    R9, R10
+	XORQ    R11, R11
+
+repeat212:
+	VMOVUPS      (BX)(CX*4), Z20
+	VMOVUPS      64(BX)(CX*4), Z21
+	VMOVUPS      128(BX)(CX*4), Z22
+	VMOVUPS      192(BX)(CX*4), Z23
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z24
+	VPDPBUSD     Z20, Z24, Z0
+	VPDPBUSD     Z21, Z24, Z1
+	VPDPBUSD     Z22, Z24, Z2
+	VPDPBUSD     Z23, Z24, Z3
+	VBROADCASTSS (R8)(R9*1), Z24
+	VPDPBUSD     Z20, Z24, Z4
+	VPDPBUSD     Z21, Z24, Z5
+	VPDPBUSD     Z22, Z24, Z6
+	VPDPBUSD     Z23, Z24, Z7
+	VBROADCASTSS (R8)(R9*2), Z24
+	VPDPBUSD     Z20, Z24, Z8
+	VPDPBUSD     Z21, Z24, Z9
+	VPDPBUSD     Z22, Z24, Z10
+	VPDPBUSD     Z23, Z24, Z11
+	VBROADCASTSS (R10), Z24
+	VPDPBUSD     Z20, Z24, Z12
+	VPDPBUSD     Z21, Z24, Z13
+	VPDPBUSD     Z22, Z24, Z14
+	VPDPBUSD     Z23, Z24, Z15
+	VBROADCASTSS (R10)(R9*1), Z24
+	VPDPBUSD     Z20, Z24, Z16
+	VPDPBUSD     Z21, Z24, Z17
+	VPDPBUSD     Z22, Z24, Z18
+	VPDPBUSD     Z23, Z24, Z19
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R11
+	CMPQ         R11, DI
+	JLT          repeat212
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z20
+	VBROADCASTSS 4(DI), Z21
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z20, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z21, Z22
+	VADDPS       Z22, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z20, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z21, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z20, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z21, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z20, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z21, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Z0
+	VBROADCASTSS 12(DI), Z1
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z4, Z4
+	VMULPS       512(DX)(CX*4), Z4, Z4
+	VADDPS       768(DX)(CX*4), Z4, Z4
+	VMOVUPS      Z4, (BX)(CX*4)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z5, Z5
+	VMULPS       576(DX)(CX*4), Z5, Z5
+	VADDPS       832(DX)(CX*4), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(CX*4)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z6, Z6
+	VMULPS       640(DX)(CX*4), Z6, Z6
+	VADDPS       896(DX)(CX*4), Z6, Z6
+	VMOVUPS      Z6, 128(BX)(CX*4)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z7, Z7
+	VMULPS       704(DX)(CX*4), Z7, Z7
+	VADDPS       960(DX)(CX*4), Z7, Z7
+	VMOVUPS      Z7, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Z0
+	VBROADCASTSS 20(DI), Z1
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z8, Z8
+	VMULPS       512(DX)(CX*4), Z8, Z8
+	VADDPS       768(DX)(CX*4), Z8, Z8
+	VMOVUPS      Z8, (BX)(CX*4)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z9, Z9
+	VMULPS       576(DX)(CX*4), Z9, Z9
+	VADDPS       832(DX)(CX*4), Z9, Z9
+	VMOVUPS      Z9, 64(BX)(CX*4)
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z10, Z10
+	VMULPS       640(DX)(CX*4), Z10, Z10
+	VADDPS       896(DX)(CX*4), Z10, Z10
+	VMOVUPS      Z10, 128(BX)(CX*4)
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z11, Z11
+	VMULPS       704(DX)(CX*4), Z11, Z11
+	VADDPS       960(DX)(CX*4), Z11, Z11
+	VMOVUPS      Z11, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 24(DI), Z0
+	VBROADCASTSS 28(DI), Z1
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z0, Z12, Z12
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z12, Z12
+	VMULPS       512(DX)(CX*4), Z12, Z12
+	VADDPS       768(DX)(CX*4), Z12, Z12
+	VMOVUPS      Z12, (BX)(CX*4)
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z0, Z13, Z13
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z13, Z13
+	VMULPS       576(DX)(CX*4), Z13, Z13
+	VADDPS       832(DX)(CX*4), Z13, Z13
+	VMOVUPS      Z13, 64(BX)(CX*4)
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z0, Z14, Z14
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z14, Z14
+	VMULPS       640(DX)(CX*4), Z14, Z14
+	VADDPS       896(DX)(CX*4), Z14, Z14
+	VMOVUPS      Z14, 128(BX)(CX*4)
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z0, Z15, Z15
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z15, Z15
+	VMULPS       704(DX)(CX*4), Z15, Z15
+	VADDPS       960(DX)(CX*4), Z15, Z15
+	VMOVUPS      Z15, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 32(DI), Z0
+	VBROADCASTSS 36(DI), Z1
+	VCVTDQ2PS    Z16, Z16
+	VMULPS       Z0, Z16, Z16
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z16, Z16
+	VMULPS       512(DX)(CX*4), Z16, Z16
+	VADDPS       768(DX)(CX*4), Z16, Z16
+	VMOVUPS      Z16, (BX)(CX*4)
+	VCVTDQ2PS    Z17, Z17
+	VMULPS       Z0, Z17, Z17
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z17, Z17
+	VMULPS       576(DX)(CX*4), Z17, Z17
+	VADDPS       832(DX)(CX*4), Z17, Z17
+	VMOVUPS      Z17, 64(BX)(CX*4)
+	VCVTDQ2PS    Z18, Z18
+	VMULPS       Z0, Z18, Z18
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z18, Z18
+	VMULPS       640(DX)(CX*4), Z18, Z18
+	VADDPS       896(DX)(CX*4), Z18, Z18
+	VMOVUPS      Z18, 128(BX)(CX*4)
+	VCVTDQ2PS    Z19, Z19
+	VMULPS       Z0, Z19, Z19
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z19, Z19
+	VMULPS       704(DX)(CX*4), Z19, Z19
+	VADDPS       960(DX)(CX*4), Z19, Z19
+	VMOVUPS      Z19, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat211
+	VZEROUPPER
+	RET
+
+// func int8Tile4AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile4AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat213:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS (DX)(CX*4), Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(DX)(CX*4), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(DX)(CX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS 192(DX)(CX*4), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS (DX)(CX*4), Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 64(DX)(CX*4), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 128(DX)(CX*4), Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS 192(DX)(CX*4), Z11
+	VXORPS  Z12, Z12, Z12
+	VMOVUPS (DX)(CX*4), Z12
+	VXORPS  Z13, Z13, Z13
+	VMOVUPS 64(DX)(CX*4), Z13
+	VXORPS  Z14, Z14, Z14
+	VMOVUPS 128(DX)(CX*4), Z14
+	VXORPS  Z15, Z15, Z15
+	VMOVUPS 192(DX)(CX*4), Z15
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	LEAQ    (R8)(R9*2), R10
+	ADDQ    R9, R10
+	XORQ    R11, R11
+
+repeat214:
+	VMOVUPS      (BX)(CX*4), Z16
+	VMOVUPS      64(BX)(CX*4), Z17
+	VMOVUPS      128(BX)(CX*4), Z18
+	VMOVUPS      192(BX)(CX*4), Z19
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z20
+	VPDPBUSD     Z16, Z20, Z0
+	VPDPBUSD     Z17, Z20, Z1
+	VPDPBUSD     Z18, Z20, Z2
+	VPDPBUSD     Z19, Z20, Z3
+	VBROADCASTSS (R8)(R9*1), Z20
+	VPDPBUSD     Z16, Z20, Z4
+	VPDPBUSD     Z17, Z20, Z5
+	VPDPBUSD     Z18, Z20, Z6
+	VPDPBUSD     Z19, Z20, Z7
+	VBROADCASTSS (R8)(R9*2), Z20
+	VPDPBUSD     Z16, Z20, Z8
+	VPDPBUSD     Z17, Z20, Z9
+	VPDPBUSD     Z18, Z20, Z10
+	VPDPBUSD     Z19, Z20, Z11
+	VBROADCASTSS (R10), Z20
+	VPDPBUSD     Z16, Z20, Z12
+	VPDPBUSD     Z17, Z20, Z13
+	VPDPBUSD     Z18, Z20, Z14
+	VPDPBUSD     Z19, Z20, Z15
+	ADDQ         $0x04, R8
+	ADDQ         $0x04, R10
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R11
+	CMPQ         R11, DI
+	JLT          repeat214
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z16
+	VBROADCASTSS 4(DI), Z17
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z16, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z17, Z18
+	VADDPS       Z18, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z16, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z17, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z16, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z17, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z16, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z17, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Z0
+	VBROADCASTSS 12(DI), Z1
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z4, Z4
+	VMULPS       512(DX)(CX*4), Z4, Z4
+	VADDPS       768(DX)(CX*4), Z4, Z4
+	VMOVUPS      Z4, (BX)(CX*4)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z5, Z5
+	VMULPS       576(DX)(CX*4), Z5, Z5
+	VADDPS       832(DX)(CX*4), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(CX*4)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z6, Z6
+	VMULPS       640(DX)(CX*4), Z6, Z6
+	VADDPS       896(DX)(CX*4), Z6, Z6
+	VMOVUPS      Z6, 128(BX)(CX*4)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z7, Z7
+	VMULPS       704(DX)(CX*4), Z7, Z7
+	VADDPS       960(DX)(CX*4), Z7, Z7
+	VMOVUPS      Z7, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Z0
+	VBROADCASTSS 20(DI), Z1
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z8, Z8
+	VMULPS       512(DX)(CX*4), Z8, Z8
+	VADDPS       768(DX)(CX*4), Z8, Z8
+	VMOVUPS      Z8, (BX)(CX*4)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z9, Z9
+	VMULPS       576(DX)(CX*4), Z9, Z9
+	VADDPS       832(DX)(CX*4), Z9, Z9
+	VMOVUPS      Z9, 64(BX)(CX*4)
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z10, Z10
+	VMULPS       640(DX)(CX*4), Z10, Z10
+	VADDPS       896(DX)(CX*4), Z10, Z10
+	VMOVUPS      Z10, 128(BX)(CX*4)
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z11, Z11
+	VMULPS       704(DX)(CX*4), Z11, Z11
+	VADDPS       960(DX)(CX*4), Z11, Z11
+	VMOVUPS      Z11, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 24(DI), Z0
+	VBROADCASTSS 28(DI), Z1
+	VCVTDQ2PS    Z12, Z12
+	VMULPS       Z0, Z12, Z12
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z12, Z12
+	VMULPS       512(DX)(CX*4), Z12, Z12
+	VADDPS       768(DX)(CX*4), Z12, Z12
+	VMOVUPS      Z12, (BX)(CX*4)
+	VCVTDQ2PS    Z13, Z13
+	VMULPS       Z0, Z13, Z13
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z13, Z13
+	VMULPS       576(DX)(CX*4), Z13, Z13
+	VADDPS       832(DX)(CX*4), Z13, Z13
+	VMOVUPS      Z13, 64(BX)(CX*4)
+	VCVTDQ2PS    Z14, Z14
+	VMULPS       Z0, Z14, Z14
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z14, Z14
+	VMULPS       640(DX)(CX*4), Z14, Z14
+	VADDPS       896(DX)(CX*4), Z14, Z14
+	VMOVUPS      Z14, 128(BX)(CX*4)
+	VCVTDQ2PS    Z15, Z15
+	VMULPS       Z0, Z15, Z15
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z15, Z15
+	VMULPS       704(DX)(CX*4), Z15, Z15
+	VADDPS       960(DX)(CX*4), Z15, Z15
+	VMOVUPS      Z15, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat213
+	VZEROUPPER
+	RET
+
+// func int8Tile3AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile3AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat215:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS (DX)(CX*4), Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(DX)(CX*4), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(DX)(CX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS 192(DX)(CX*4), Z7
+	VXORPS  Z8, Z8, Z8
+	VMOVUPS (DX)(CX*4), Z8
+	VXORPS  Z9, Z9, Z9
+	VMOVUPS 64(DX)(CX*4), Z9
+	VXORPS  Z10, Z10, Z10
+	VMOVUPS 128(DX)(CX*4), Z10
+	VXORPS  Z11, Z11, Z11
+	VMOVUPS 192(DX)(CX*4), Z11
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	XORQ    R10, R10
+
+repeat216:
+	VMOVUPS      (BX)(CX*4), Z12
+	VMOVUPS      64(BX)(CX*4), Z13
+	VMOVUPS      128(BX)(CX*4), Z14
+	VMOVUPS      192(BX)(CX*4), Z15
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z16
+	VPDPBUSD     Z12, Z16, Z0
+	VPDPBUSD     Z13, Z16, Z1
+	VPDPBUSD     Z14, Z16, Z2
+	VPDPBUSD     Z15, Z16, Z3
+	VBROADCASTSS (R8)(R9*1), Z16
+	VPDPBUSD     Z12, Z16, Z4
+	VPDPBUSD     Z13, Z16, Z5
+	VPDPBUSD     Z14, Z16, Z6
+	VPDPBUSD     Z15, Z16, Z7
+	VBROADCASTSS (R8)(R9*2), Z16
+	VPDPBUSD     Z12, Z16, Z8
+	VPDPBUSD     Z13, Z16, Z9
+	VPDPBUSD     Z14, Z16, Z10
+	VPDPBUSD     Z15, Z16, Z11
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          repeat216
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z12
+	VBROADCASTSS 4(DI), Z13
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z13, Z14
+	VADDPS       Z14, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z12, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z13, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z12, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z13, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z12, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z13, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Z0
+	VBROADCASTSS 12(DI), Z1
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z4, Z4
+	VMULPS       512(DX)(CX*4), Z4, Z4
+	VADDPS       768(DX)(CX*4), Z4, Z4
+	VMOVUPS      Z4, (BX)(CX*4)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z5, Z5
+	VMULPS       576(DX)(CX*4), Z5, Z5
+	VADDPS       832(DX)(CX*4), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(CX*4)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z6, Z6
+	VMULPS       640(DX)(CX*4), Z6, Z6
+	VADDPS       896(DX)(CX*4), Z6, Z6
+	VMOVUPS      Z6, 128(BX)(CX*4)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z7, Z7
+	VMULPS       704(DX)(CX*4), Z7, Z7
+	VADDPS       960(DX)(CX*4), Z7, Z7
+	VMOVUPS      Z7, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 16(DI), Z0
+	VBROADCASTSS 20(DI), Z1
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z0, Z8, Z8
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z8, Z8
+	VMULPS       512(DX)(CX*4), Z8, Z8
+	VADDPS       768(DX)(CX*4), Z8, Z8
+	VMOVUPS      Z8, (BX)(CX*4)
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z0, Z9, Z9
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z9, Z9
+	VMULPS       576(DX)(CX*4), Z9, Z9
+	VADDPS       832(DX)(CX*4), Z9, Z9
+	VMOVUPS      Z9, 64(BX)(CX*4)
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z0, Z10, Z10
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z10, Z10
+	VMULPS       640(DX)(CX*4), Z10, Z10
+	VADDPS       896(DX)(CX*4), Z10, Z10
+	VMOVUPS      Z10, 128(BX)(CX*4)
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z0, Z11, Z11
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z11, Z11
+	VMULPS       704(DX)(CX*4), Z11, Z11
+	VADDPS       960(DX)(CX*4), Z11, Z11
+	VMOVUPS      Z11, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat215
+	VZEROUPPER
+	RET
+
+// func int8Tile2AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile2AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat217:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	VXORPS  Z4, Z4, Z4
+	VMOVUPS (DX)(CX*4), Z4
+	VXORPS  Z5, Z5, Z5
+	VMOVUPS 64(DX)(CX*4), Z5
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS 128(DX)(CX*4), Z6
+	VXORPS  Z7, Z7, Z7
+	VMOVUPS 192(DX)(CX*4), Z7
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	XORQ    R10, R10
+
+repeat218:
+	VMOVUPS      (BX)(CX*4), Z8
+	VMOVUPS      64(BX)(CX*4), Z9
+	VMOVUPS      128(BX)(CX*4), Z10
+	VMOVUPS      192(BX)(CX*4), Z11
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z12
+	VPDPBUSD     Z8, Z12, Z0
+	VPDPBUSD     Z9, Z12, Z1
+	VPDPBUSD     Z10, Z12, Z2
+	VPDPBUSD     Z11, Z12, Z3
+	VBROADCASTSS (R8)(R9*1), Z12
+	VPDPBUSD     Z8, Z12, Z4
+	VPDPBUSD     Z9, Z12, Z5
+	VPDPBUSD     Z10, Z12, Z6
+	VPDPBUSD     Z11, Z12, Z7
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R10
+	CMPQ         R10, DI
+	JLT          repeat218
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z8
+	VBROADCASTSS 4(DI), Z9
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z8, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z9, Z10
+	VADDPS       Z10, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z8, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z9, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z8, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z9, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z8, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z9, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	VBROADCASTSS 8(DI), Z0
+	VBROADCASTSS 12(DI), Z1
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z0, Z4, Z4
+	VMULPS       256(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z4, Z4
+	VMULPS       512(DX)(CX*4), Z4, Z4
+	VADDPS       768(DX)(CX*4), Z4, Z4
+	VMOVUPS      Z4, (BX)(CX*4)
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z0, Z5, Z5
+	VMULPS       320(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z5, Z5
+	VMULPS       576(DX)(CX*4), Z5, Z5
+	VADDPS       832(DX)(CX*4), Z5, Z5
+	VMOVUPS      Z5, 64(BX)(CX*4)
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z0, Z6, Z6
+	VMULPS       384(DX)(CX*4), Z1, Z2
+	VADDPS       Z2, Z6, Z6
+	VMULPS       640(DX)(CX*4), Z6, Z6
+	VADDPS       896(DX)(CX*4), Z6, Z6
+	VMOVUPS      Z6, 128(BX)(CX*4)
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z0, Z7, Z7
+	VMULPS       448(DX)(CX*4), Z1, Z0
+	VADDPS       Z0, Z7, Z7
+	VMULPS       704(DX)(CX*4), Z7, Z7
+	VADDPS       960(DX)(CX*4), Z7, Z7
+	VMOVUPS      Z7, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat217
+	VZEROUPPER
+	RET
+
+// func int8Tile1AVX512(c *float32, a *uint8, b *int8, ahead *int8, rowTerms *float32, columnTerms *int32, quads int, cStride int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI, MMX+
+TEXT ·int8Tile1AVX512(SB), NOSPLIT, $0-64
+	XORQ AX, AX
+
+repeat219:
+	IMUL3Q  $0x40, AX, CX
+	MOVQ    columnTerms+40(FP), DX
+	VXORPS  Z0, Z0, Z0
+	VMOVUPS (DX)(CX*4), Z0
+	VXORPS  Z1, Z1, Z1
+	VMOVUPS 64(DX)(CX*4), Z1
+	VXORPS  Z2, Z2, Z2
+	VMOVUPS 128(DX)(CX*4), Z2
+	VXORPS  Z3, Z3, Z3
+	VMOVUPS 192(DX)(CX*4), Z3
+	MOVQ    b+16(FP), BX
+	MOVQ    ahead+24(FP), SI
+	MOVQ    quads+48(FP), DI
+	MOVQ    a+8(FP), R8
+	MOVQ    quads+48(FP), R9
+	SHLQ    $0x02, R9
+	XORQ    R9, R9
+
+repeat220:
+	VMOVUPS      (BX)(CX*4), Z4
+	VMOVUPS      64(BX)(CX*4), Z5
+	VMOVUPS      128(BX)(CX*4), Z6
+	VMOVUPS      192(BX)(CX*4), Z7
+	PREFETCHT1   (SI)
+	VBROADCASTSS (R8), Z8
+	VPDPBUSD     Z4, Z8, Z0
+	VPDPBUSD     Z5, Z8, Z1
+	VPDPBUSD     Z6, Z8, Z2
+	VPDPBUSD     Z7, Z8, Z3
+	ADDQ         $0x04, R8
+	ADDQ         $0x00000100, BX
+	ADDQ         $0x40, SI
+	INCQ         R9
+	CMPQ         R9, DI
+	JLT          repeat220
+	MOVQ         c+0(FP), BX
+	MOVQ         cStride+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         rowTerms+32(FP), DI
+	VBROADCASTSS (DI), Z4
+	VBROADCASTSS 4(DI), Z5
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z4, Z0, Z0
+	VMULPS       256(DX)(CX*4), Z5, Z6
+	VADDPS       Z6, Z0, Z0
+	VMULPS       512(DX)(CX*4), Z0, Z0
+	VADDPS       768(DX)(CX*4), Z0, Z0
+	VMOVUPS      Z0, (BX)(CX*4)
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z4, Z1, Z1
+	VMULPS       320(DX)(CX*4), Z5, Z0
+	VADDPS       Z0, Z1, Z1
+	VMULPS       576(DX)(CX*4), Z1, Z1
+	VADDPS       832(DX)(CX*4), Z1, Z1
+	VMOVUPS      Z1, 64(BX)(CX*4)
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z4, Z2, Z2
+	VMULPS       384(DX)(CX*4), Z5, Z0
+	VADDPS       Z0, Z2, Z2
+	VMULPS       640(DX)(CX*4), Z2, Z2
+	VADDPS       896(DX)(CX*4), Z2, Z2
+	VMOVUPS      Z2, 128(BX)(CX*4)
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z4, Z3, Z3
+	VMULPS       448(DX)(CX*4), Z5, Z0
+	VADDPS       Z0, Z3, Z3
+	VMULPS       704(DX)(CX*4), Z3, Z3
+	VADDPS       960(DX)(CX*4), Z3, Z3
+	VMOVUPS      Z3, 192(BX)(CX*4)
+	ADDQ         SI, BX
+	INCQ         AX
+	CMPQ         AX, $0x01
+	JLT          repeat219
+	VZEROUPPER
+	RET
+
+// func pairAlongAVX512(pairs []float32, x []float32)
+// Requires: AVX, AVX512F, BMI2
+TEXT ·pairAlongAVX512(SB), NOSPLIT, $0-48
+	MOVQ         pairs_base+0(FP), AX
+	MOVQ         x_base+24(FP), CX
+	VBROADCASTSS float00008000<>+0(SB), Z0
+	MOVQ         x_len+32(FP), DX
+	XORQ         BX, BX
+
+loop221:
+	CMPQ    DX, $0x00000010
+	JLT     done222
+	VMOVUPS (CX)(BX*4), Z1
+	VPADDD  Z0, Z1, Z1
+	VPSRLD  $0x10, Z1, Z1
+	VPMOVDW Z1, (AX)(BX*2)
+	ADDQ    $0x00000010, BX
+	SUBQ    $0x00000010, DX
+	JMP     loop221
+
+done222:
+	TESTQ     DX, DX
+	JZ        end223
+	MOVQ      $-1, SI
+	BZHIQ     DX, SI, SI
+	KMOVW     SI, K1
+	VMOVUPS.Z (CX)(BX*4), K1, Z1
+	VPADDD    Z0, Z1, Z0
+	VPSRLD    $0x10, Z0, Z0
+	VPMOVDW   Z0, K1, (AX)(BX*2)
+
+end223:
+	VZEROUPPER
+	RET
+
+DATA float00008000<>+0(SB)/4, $0x00008000
+GLOBL float00008000<>(SB), RODATA|NOPTR, $4
+
+// func pairAcrossAVX512(pairs []float32, even []float32, odd []float32)
+// Requires: AVX, AVX512DQ, AVX512F, BMI2
+TEXT ·pairAcrossAVX512(SB), NOSPLIT, $0-72
+	MOVQ         pairs_base+0(FP), AX
+	MOVQ         even_base+24(FP), CX
+	MOVQ         odd_base+48(FP), DX
+	VBROADCASTSS float00008000<>+0(SB), Z0
+	VBROADCASTSS floatffff0000<>+0(SB), Z1
+	MOVQ         even_len+32(FP), BX
+	XORQ         SI, SI
+
+loop224:
+	CMPQ    BX, $0x00000020
+	JLT     done225
+	VMOVUPS (CX)(SI*4), Z2
+	VPADDD  Z0, Z2, Z2
+	VPSRLD  $0x10, Z2, Z2
+	VMOVUPS (DX)(SI*4), Z3
+	VPADDD  Z0, Z3, Z3
+	VANDPS  Z1, Z3, Z3
+	VORPS   Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(SI*4)
+	VMOVUPS 64(CX)(SI*4), Z2
+	VPADDD  Z0, Z2, Z2
+	VPSRLD  $0x10, Z2, Z2
+	VMOVUPS 64(DX)(SI*4), Z3
+	VPADDD  Z0, Z3, Z3
+	VANDPS  Z1, Z3, Z3
+	VORPS   Z3, Z2, Z2
+	VMOVUPS Z2, 64(AX)(SI*4)
+	ADDQ    $0x00000020, SI
+	SUBQ    $0x00000020, BX
+	JMP     loop224
+
+done225:
+loop226:
+	CMPQ    BX, $0x00000010
+	JLT     done227
+	VMOVUPS (CX)(SI*4), Z2
+	VPADDD  Z0, Z2, Z2
+	VPSRLD  $0x10, Z2, Z2
+	VMOVUPS (DX)(SI*4), Z3
+	VPADDD  Z0, Z3, Z3
+	VANDPS  Z1, Z3, Z3
+	VORPS   Z3, Z2, Z2
+	VMOVUPS Z2, (AX)(SI*4)
+	ADDQ    $0x00000010, SI
+	SUBQ    $0x00000010, BX
+	JMP     loop226
+
+done227:
+	TESTQ     BX, BX
+	JZ        end228
+	MOVQ      $-1, DI
+	BZHIQ     BX, DI, DI
+	KMOVW     DI, K1
+	VMOVUPS.Z (CX)(SI*4), K1, Z2
+	VPADDD    Z0, Z2, Z2
+	VPSRLD    $0x10, Z2, Z2
+	VMOVUPS.Z (DX)(SI*4), K1, Z3
+	VPADDD    Z0, Z3, Z0
+	VANDPS    Z1, Z0, Z0
+	VORPS     Z0, Z2, Z0
+	VMOVUPS   Z0, K1, (AX)(SI*4)
+
+end228:
+	VZEROUPPER
+	RET
+
+DATA floatffff0000<>+0(SB)/4, $0xffff0000
+GLOBL floatffff0000<>(SB), RODATA|NOPTR, $4
+
+// func pairTile6AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pairTile6AVX512(SB), NOSPLIT, $0-73
+	MOVQ       cStride+40(FP), AX
+	SHLQ       $0x02, AX
+	MOVQ       c+0(FP), CX
+	PREFETCHT0 (CX)
+	VPXORD     Z0, Z0, Z0
+	PREFETCHT0 64(CX)
+	VPXORD     Z1, Z1, Z1
+	PREFETCHT0 128(CX)
+	VPXORD     Z2, Z2, Z2
+	PREFETCHT0 192(CX)
+	VPXORD     Z3, Z3, Z3
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z4, Z4, Z4
+	PREFETCHT0 64(CX)
+	VPXORD     Z5, Z5, Z5
+	PREFETCHT0 128(CX)
+	VPXORD     Z6, Z6, Z6
+	PREFETCHT0 192(CX)
+	VPXORD     Z7, Z7, Z7
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z8, Z8, Z8
+	PREFETCHT0 64(CX)
+	VPXORD     Z9, Z9, Z9
+	PREFETCHT0 128(CX)
+	VPXORD     Z10, Z10, Z10
+	PREFETCHT0 192(CX)
+	VPXORD     Z11, Z11, Z11
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z12, Z12, Z12
+	PREFETCHT0 64(CX)
+	VPXORD     Z13, Z13, Z13
+	PREFETCHT0 128(CX)
+	VPXORD     Z14, Z14, Z14
+	PREFETCHT0 192(CX)
+	VPXORD     Z15, Z15, Z15
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z16, Z16, Z16
+	PREFETCHT0 64(CX)
+	VPXORD     Z17, Z17, Z17
+	PREFETCHT0 128(CX)
+	VPXORD     Z18, Z18, Z18
+	PREFETCHT0 192(CX)
+	VPXORD     Z19, Z19, Z19
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z20, Z20, Z20
+	PREFETCHT0 64(CX)
+	VPXORD     Z21, Z21, Z21
+	PREFETCHT0 128(CX)
+	VPXORD     Z22, Z22, Z22
+	PREFETCHT0 192(CX)
+	VPXORD     Z23, Z23, Z23
+	ADDQ       AX, CX
+	MOVQ       b+16(FP), CX
+	MOVQ       bStride+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+56(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       a+8(FP), SI
+	MOVQ       aStride+48(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (SI)(DI*2), R8
+	ADDQ       DI, R8
+	MOVQ       depth+24(FP), R9
+	XORQ       R10, R10
+
+repeat229:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VMOVUPS      192(CX), Z27
+	VBROADCASTSS (SI), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (SI)(DI*1), Z29
+	LONG         $0x40169262
+	WORD         $0xe052
+	LONG         $0x40169262
+	WORD         $0xe952
+	LONG         $0x40169262
+	WORD         $0xf252
+	LONG         $0x40169262
+	WORD         $0xfb52
+	VBROADCASTSS (SI)(DI*2), Z30
+	LONG         $0x400e1262
+	WORD         $0xc052
+	LONG         $0x400e1262
+	WORD         $0xc952
+	LONG         $0x400e1262
+	WORD         $0xd252
+	LONG         $0x400e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R8), Z31
+	LONG         $0x40061262
+	WORD         $0xe052
+	LONG         $0x40061262
+	WORD         $0xe952
+	LONG         $0x40061262
+	WORD         $0xf252
+	LONG         $0x40061262
+	WORD         $0xfb52
+	VBROADCASTSS (R8)(DI*1), Z28
+	LONG         $0x401e8262
+	WORD         $0xc052
+	LONG         $0x401e8262
+	WORD         $0xc952
+	LONG         $0x401e8262
+	WORD         $0xd252
+	LONG         $0x401e8262
+	WORD         $0xdb52
+	VBROADCASTSS (R8)(DI*2), Z29
+	LONG         $0x40168262
+	WORD         $0xe052
+	LONG         $0x40168262
+	WORD         $0xe952
+	LONG         $0x40168262
+	WORD         $0xf252
+	LONG         $0x40168262
+	WORD         $0xfb52
+	ADDQ         BX, SI
+	ADDQ         BX, R8
+	ADDQ         DX, CX
+	INCQ         R10
+	CMPQ         R10, R9
+	JLT          repeat229
+	MOVB         add+72(FP), CL
+	TESTB        CL, CL
+	JZ           store
+	MOVQ         c+0(FP), CX
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	ADDQ         AX, CX
+	VADDPS       (CX), Z4, Z4
+	VADDPS       64(CX), Z5, Z5
+	VADDPS       128(CX), Z6, Z6
+	VADDPS       192(CX), Z7, Z7
+	ADDQ         AX, CX
+	VADDPS       (CX), Z8, Z8
+	VADDPS       64(CX), Z9, Z9
+	VADDPS       128(CX), Z10, Z10
+	VADDPS       192(CX), Z11, Z11
+	ADDQ         AX, CX
+	VADDPS       (CX), Z12, Z12
+	VADDPS       64(CX), Z13, Z13
+	VADDPS       128(CX), Z14, Z14
+	VADDPS       192(CX), Z15, Z15
+	ADDQ         AX, CX
+	VADDPS       (CX), Z16, Z16
+	VADDPS       64(CX), Z17, Z17
+	VADDPS       128(CX), Z18, Z18
+	VADDPS       192(CX), Z19, Z19
+	ADDQ         AX, CX
+	VADDPS       (CX), Z20, Z20
+	VADDPS       64(CX), Z21, Z21
+	VADDPS       128(CX), Z22, Z22
+	VADDPS       192(CX), Z23, Z23
+	ADDQ         AX, CX
+
+store:
+	MOVQ    c+0(FP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z8, (CX)
+	VMOVUPS Z9, 64(CX)
+	VMOVUPS Z10, 128(CX)
+	VMOVUPS Z11, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z12, (CX)
+	VMOVUPS Z13, 64(CX)
+	VMOVUPS Z14, 128(CX)
+	VMOVUPS Z15, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z16, (CX)
+	VMOVUPS Z17, 64(CX)
+	VMOVUPS Z18, 128(CX)
+	VMOVUPS Z19, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z20, (CX)
+	VMOVUPS Z21, 64(CX)
+	VMOVUPS Z22, 128(CX)
+	VMOVUPS Z23, 192(CX)
+	ADDQ    AX, CX
+	VZEROUPPER
+	RET
+
+// func pairTile4AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pairTile4AVX512(SB), NOSPLIT, $0-73
+	MOVQ       cStride+40(FP), AX
+	SHLQ       $0x02, AX
+	MOVQ       c+0(FP), CX
+	PREFETCHT0 (CX)
+	VPXORD     Z0, Z0, Z0
+	PREFETCHT0 64(CX)
+	VPXORD     Z1, Z1, Z1
+	PREFETCHT0 128(CX)
+	VPXORD     Z2, Z2, Z2
+	PREFETCHT0 192(CX)
+	VPXORD     Z3, Z3, Z3
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z4, Z4, Z4
+	PREFETCHT0 64(CX)
+	VPXORD     Z5, Z5, Z5
+	PREFETCHT0 128(CX)
+	VPXORD     Z6, Z6, Z6
+	PREFETCHT0 192(CX)
+	VPXORD     Z7, Z7, Z7
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z8, Z8, Z8
+	PREFETCHT0 64(CX)
+	VPXORD     Z9, Z9, Z9
+	PREFETCHT0 128(CX)
+	VPXORD     Z10, Z10, Z10
+	PREFETCHT0 192(CX)
+	VPXORD     Z11, Z11, Z11
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z12, Z12, Z12
+	PREFETCHT0 64(CX)
+	VPXORD     Z13, Z13, Z13
+	PREFETCHT0 128(CX)
+	VPXORD     Z14, Z14, Z14
+	PREFETCHT0 192(CX)
+	VPXORD     Z15, Z15, Z15
+	ADDQ       AX, CX
+	MOVQ       b+16(FP), CX
+	MOVQ       bStride+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+56(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       a+8(FP), SI
+	MOVQ       aStride+48(FP), DI
+	SHLQ       $0x02, DI
+	LEAQ       (SI)(DI*2), R8
+	ADDQ       DI, R8
+	MOVQ       depth+24(FP), R9
+	XORQ       R10, R10
+
+repeat230:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VMOVUPS      192(CX), Z27
+	VBROADCASTSS (SI), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (SI)(DI*1), Z29
+	LONG         $0x40169262
+	WORD         $0xe052
+	LONG         $0x40169262
+	WORD         $0xe952
+	LONG         $0x40169262
+	WORD         $0xf252
+	LONG         $0x40169262
+	WORD         $0xfb52
+	VBROADCASTSS (SI)(DI*2), Z30
+	LONG         $0x400e1262
+	WORD         $0xc052
+	LONG         $0x400e1262
+	WORD         $0xc952
+	LONG         $0x400e1262
+	WORD         $0xd252
+	LONG         $0x400e1262
+	WORD         $0xdb52
+	VBROADCASTSS (R8), Z31
+	LONG         $0x40061262
+	WORD         $0xe052
+	LONG         $0x40061262
+	WORD         $0xe952
+	LONG         $0x40061262
+	WORD         $0xf252
+	LONG         $0x40061262
+	WORD         $0xfb52
+	ADDQ         BX, SI
+	ADDQ         BX, R8
+	ADDQ         DX, CX
+	INCQ         R10
+	CMPQ         R10, R9
+	JLT          repeat230
+	MOVB         add+72(FP), CL
+	TESTB        CL, CL
+	JZ           store
+	MOVQ         c+0(FP), CX
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	ADDQ         AX, CX
+	VADDPS       (CX), Z4, Z4
+	VADDPS       64(CX), Z5, Z5
+	VADDPS       128(CX), Z6, Z6
+	VADDPS       192(CX), Z7, Z7
+	ADDQ         AX, CX
+	VADDPS       (CX), Z8, Z8
+	VADDPS       64(CX), Z9, Z9
+	VADDPS       128(CX), Z10, Z10
+	VADDPS       192(CX), Z11, Z11
+	ADDQ         AX, CX
+	VADDPS       (CX), Z12, Z12
+	VADDPS       64(CX), Z13, Z13
+	VADDPS       128(CX), Z14, Z14
+	VADDPS       192(CX), Z15, Z15
+	ADDQ         AX, CX
+
+store:
+	MOVQ    c+0(FP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z8, (CX)
+	VMOVUPS Z9, 64(CX)
+	VMOVUPS Z10, 128(CX)
+	VMOVUPS Z11, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z12, (CX)
+	VMOVUPS Z13, 64(CX)
+	VMOVUPS Z14, 128(CX)
+	VMOVUPS Z15, 192(CX)
+	ADDQ    AX, CX
+	VZEROUPPER
+	RET
+
+// func pairTile2AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pairTile2AVX512(SB), NOSPLIT, $0-73
+	MOVQ       cStride+40(FP), AX
+	SHLQ       $0x02, AX
+	MOVQ       c+0(FP), CX
+	PREFETCHT0 (CX)
+	VPXORD     Z0, Z0, Z0
+	PREFETCHT0 64(CX)
+	VPXORD     Z1, Z1, Z1
+	PREFETCHT0 128(CX)
+	VPXORD     Z2, Z2, Z2
+	PREFETCHT0 192(CX)
+	VPXORD     Z3, Z3, Z3
+	ADDQ       AX, CX
+	PREFETCHT0 (CX)
+	VPXORD     Z4, Z4, Z4
+	PREFETCHT0 64(CX)
+	VPXORD     Z5, Z5, Z5
+	PREFETCHT0 128(CX)
+	VPXORD     Z6, Z6, Z6
+	PREFETCHT0 192(CX)
+	VPXORD     Z7, Z7, Z7
+	ADDQ       AX, CX
+	MOVQ       b+16(FP), CX
+	MOVQ       bStride+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+56(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       a+8(FP), SI
+	MOVQ       aStride+48(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       depth+24(FP), R8
+	XORQ       R9, R9
+
+repeat231:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VMOVUPS      192(CX), Z27
+	VBROADCASTSS (SI), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	VBROADCASTSS (SI)(DI*1), Z29
+	LONG         $0x40169262
+	WORD         $0xe052
+	LONG         $0x40169262
+	WORD         $0xe952
+	LONG         $0x40169262
+	WORD         $0xf252
+	LONG         $0x40169262
+	WORD         $0xfb52
+	ADDQ         BX, SI
+	ADDQ         DX, CX
+	INCQ         R9
+	CMPQ         R9, R8
+	JLT          repeat231
+	MOVB         add+72(FP), CL
+	TESTB        CL, CL
+	JZ           store
+	MOVQ         c+0(FP), CX
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	ADDQ         AX, CX
+	VADDPS       (CX), Z4, Z4
+	VADDPS       64(CX), Z5, Z5
+	VADDPS       128(CX), Z6, Z6
+	VADDPS       192(CX), Z7, Z7
+	ADDQ         AX, CX
+
+store:
+	MOVQ    c+0(FP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    AX, CX
+	VMOVUPS Z4, (CX)
+	VMOVUPS Z5, 64(CX)
+	VMOVUPS Z6, 128(CX)
+	VMOVUPS Z7, 192(CX)
+	ADDQ    AX, CX
+	VZEROUPPER
+	RET
+
+// func pairTile1AVX512(c *float32, a *float32, b *float32, depth int, cols int, cStride int, aStride int, aStep int, bStride int, add bool)
+// Requires: AVX, AVX512F, MMX+
+TEXT ·pairTile1AVX512(SB), NOSPLIT, $0-73
+	MOVQ       cStride+40(FP), AX
+	SHLQ       $0x02, AX
+	MOVQ       c+0(FP), CX
+	PREFETCHT0 (CX)
+	VPXORD     Z0, Z0, Z0
+	PREFETCHT0 64(CX)
+	VPXORD     Z1, Z1, Z1
+	PREFETCHT0 128(CX)
+	VPXORD     Z2, Z2, Z2
+	PREFETCHT0 192(CX)
+	VPXORD     Z3, Z3, Z3
+	ADDQ       AX, CX
+	MOVQ       b+16(FP), CX
+	MOVQ       bStride+64(FP), DX
+	SHLQ       $0x02, DX
+	MOVQ       aStep+56(FP), BX
+	SHLQ       $0x02, BX
+	MOVQ       a+8(FP), SI
+	MOVQ       aStride+48(FP), DI
+	SHLQ       $0x02, DI
+	MOVQ       depth+24(FP), DI
+	XORQ       R8, R8
+
+repeat232:
+	VMOVUPS      (CX), Z24
+	VMOVUPS      64(CX), Z25
+	VMOVUPS      128(CX), Z26
+	VMOVUPS      192(CX), Z27
+	VBROADCASTSS (SI), Z28
+	LONG         $0x401e9262
+	WORD         $0xc052
+	LONG         $0x401e9262
+	WORD         $0xc952
+	LONG         $0x401e9262
+	WORD         $0xd252
+	LONG         $0x401e9262
+	WORD         $0xdb52
+	ADDQ         BX, SI
+	ADDQ         DX, CX
+	INCQ         R8
+	CMPQ         R8, DI
+	JLT          repeat232
+	MOVB         add+72(FP), CL
+	TESTB        CL, CL
+	JZ           store
+	MOVQ         c+0(FP), CX
+	VADDPS       (CX), Z0, Z0
+	VADDPS       64(CX), Z1, Z1
+	VADDPS       128(CX), Z2, Z2
+	VADDPS       192(CX), Z3, Z3
+	ADDQ         AX, CX
+
+store:
+	MOVQ    c+0(FP), CX
+	VMOVUPS Z0, (CX)
+	VMOVUPS Z1, 64(CX)
+	VMOVUPS Z2, 128(CX)
+	VMOVUPS Z3, 192(CX)
+	ADDQ    AX, CX
+	VZEROUPPER
+	RET

@@ -26,6 +26,7 @@ func main() {
 	}
 	dotInt16()
 	prefetchRows()
+	encoderKernels(isa{"AVX2", 8}, isa{"AVX512", 16})
 	Generate()
 }
 

@@ -1,0 +1,5 @@
+//go:build !amd64
+
+package kernel
+
+func supportedEncoders() []encoderKernels { return []encoderKernels{portableEncoder} }
