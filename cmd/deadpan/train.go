@@ -24,6 +24,7 @@ func init() { subcommands = append(subcommands, newTrainCommand) }
 type trainFlags struct {
 	data                      *dataFlags
 	search                    *searchFlags
+	teacher                   *teacherFlags
 	tags                      func() (*labeltag.Set, error)
 	dev, unlabelled, ordinary []string
 	settings                  []string
@@ -45,6 +46,7 @@ func newTrainCommand() *cobra.Command {
 		RunE: t.run,
 	}
 	t.data, t.search, t.tags = addDataFlags(command, "`file` of labelled posts"), addSearchFlags(command), addTagFlags(command)
+	t.teacher = addTeacherFlags(command)
 	addJSONFlag(command)
 	flags := command.Flags()
 	flags.StringVar(&t.recipe, "recipe", "", "`name` of the system to train (default: that of --base, else \"default\")")
@@ -80,6 +82,9 @@ func (t *trainFlags) run(command *cobra.Command, args []string) error {
 		return usageErrorf("%w", err)
 	}
 	if err := t.checkOutputs(); err != nil {
+		return err
+	}
+	if err := t.teacher.open(command, &t.plan, t.out); err != nil {
 		return err
 	}
 	progress := newTrainingProgress(command)
@@ -200,6 +205,9 @@ func (t *trainFlags) load(log *zap.Logger) error {
 }
 
 func (t *trainFlags) train(command *cobra.Command) (*trainResult, error) {
+	if err := t.teacher.teach(command.Context(), &t.plan.Job); err != nil {
+		return nil, err
+	}
 	result := &trainResult{Recipe: t.plan.Recipe.Name}
 	plan, err := t.search.run(command.Context(), t.plan, result)
 	if err != nil || t.out == "" {

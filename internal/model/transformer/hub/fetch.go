@@ -23,18 +23,26 @@ type source struct {
 }
 
 func locate(name string) (source, error) {
-	if info, err := os.Stat(name); err == nil && info.IsDir() {
+	if isFolder(name) {
 		return source{folder: name}, nil
 	}
+	name = strings.TrimPrefix(name, Prefix)
 	if !regexp.MustCompile(`^\w[\w.-]*/\w[\w.-]*$`).MatchString(name) {
 		return source{}, errors.New("neither a folder nor a Hugging Face name such as FacebookAI/roberta-base")
 	}
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return source{}, err
-	}
 	endpoint := strings.TrimSuffix(cmp.Or(os.Getenv("HF_ENDPOINT"), "https://huggingface.co"), "/")
-	return source{filepath.Join(cache, "deadpan", "encoders", name), endpoint + "/" + name + "/resolve/main/"}, nil
+	folder, err := inCache("encoders", name)
+	return source{folder, endpoint + "/" + name + "/resolve/main/"}, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func inCache(kind, name string) (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "deadpan", kind, name), err
 }
 
 // read returns a file, or an error that is fs.ErrNotExist if the model has none such.
