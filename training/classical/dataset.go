@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/deadpan/deadpan/internal/feature"
 	"github.com/deadpan/deadpan/internal/tokenize"
@@ -81,13 +82,7 @@ func subsample(examples []recipe.Example, limit int, seed uint64) []recipe.Examp
 		return examples
 	}
 	sarcastic := min(max(corpus.CountSarcastic(examples)*limit/len(examples), 1), limit-1)
-	room := map[bool]int{true: sarcastic, false: limit - sarcastic}
-	sample := make([]recipe.Example, 0, limit)
-	for _, i := range rand.New(rand.NewPCG(seed, 0x5a3b1e)).Perm(len(examples)) {
-		if example := examples[i]; room[example.Sarcastic] > 0 {
-			room[example.Sarcastic]--
-			sample = append(sample, example)
-		}
-	}
-	return sample
+	shuffled := slices.Clone(examples)
+	rand.New(rand.NewPCG(seed, 0x5a3b1e)).Shuffle(len(shuffled), func(i, j int) { shuffled[i], shuffled[j] = shuffled[j], shuffled[i] })
+	return corpus.Take(shuffled, sarcastic, limit-sarcastic)
 }

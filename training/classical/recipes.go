@@ -7,6 +7,7 @@ import (
 
 	"github.com/deadpan/deadpan/internal/feature"
 	"github.com/deadpan/deadpan/internal/model"
+	"github.com/deadpan/deadpan/internal/model/rule"
 	"github.com/deadpan/deadpan/training/recipe"
 	"github.com/deadpan/deadpan/training/smote"
 	"github.com/deadpan/deadpan/training/trees"
@@ -38,11 +39,11 @@ var Recipes = func() []recipe.Recipe {
 	recipes := []recipe.Recipe{
 		{
 			Name: "rule-exact", Summary: "holds a number against the training post with the most noun-phrase words in common",
-			Settings: []recipe.Setting{deviationsSetting}, Train: trainExactRule,
+			Settings: []recipe.Setting{deviationsSetting}, Train: trainExactRule, Threshold: rule.Threshold,
 		},
 		{
 			Name: "rule-cosine", Summary: "holds a number against the training post whose noun-phrase words are nearest by cosine",
-			Settings: slices.Concat([]recipe.Setting{deviationsSetting, probesSetting, smote.Setting}, vocabularySettings(200)), Train: trainCosineRule,
+			Settings: slices.Concat([]recipe.Setting{deviationsSetting, probesSetting, smote.Setting}, vocabularySettings(200)), Train: trainCosineRule, Threshold: rule.Threshold,
 		},
 	}
 	for _, system := range Systems {

@@ -11,6 +11,9 @@ import (
 	"github.com/deadpan/deadpan/internal/tokenize"
 )
 
+// Threshold is the score above which the paper's rule says sarcastic.
+const Threshold = 0.5
+
 // Model is the two repositories and the width of their intervals.
 type Model struct {
 	Sarcastic, Sincere Repository
@@ -98,7 +101,7 @@ func (m *Model) NewScorer() model.Scorer {
 	return &scorer{Model: m, reader: NewReader(), units: map[uint64]int{}}
 }
 
-// Score is above 0.5 exactly where the paper's rule says sarcastic. Within each
+// Score is above Threshold exactly where the paper's rule says sarcastic. Within each
 // half it rises as the sarcastic entry is the closer one, in words and in number.
 func (s *scorer) Score(doc *tokenize.Doc) float64 {
 	s.reader.Read(doc)
