@@ -30,3 +30,6 @@ archives:
 
 checksum:
   name_template: checksums.txt
+
+release:
+  github: {owner: deadpan, name: deadpan}
