@@ -24,7 +24,7 @@ or an array of them, in any shape that the worker reads. /openapi.json describes
 	pipeline, service := addPipelineFlags(command), addServiceFlags(command, apiService)
 	var limits api.Options
 	command.Flags().Int64Var(&limits.MaxBody, "max-body", api.DefaultMaxBody, "most `bytes` in a request's body")
-	command.Flags().IntVar(&limits.MaxPosts, "max-posts", api.DefaultMaxPosts, "most `items` in a batch")
+	command.Flags().IntVar(&limits.MaxPosts, "max-posts", api.DefaultMaxPosts, "most `posts` in a batch")
 	command.Flags().DurationVar(&limits.Timeout, "timeout", web.DefaultTimeout, "how long a request may take to arrive and be classified")
 
 	command.RunE = func(command *cobra.Command, _ []string) error {

@@ -30,7 +30,7 @@ const (
 // Options hold the limits of one request.
 type Options struct {
 	MaxBody  int64 // bytes
-	MaxPosts int   // items of a batch
+	MaxPosts int   // posts of a batch, those within pages included
 	Timeout  time.Duration
 	// Observe is given each finished batch, with the time since its request began.
 	Observe func(*stream.Batch, time.Duration)
@@ -61,7 +61,7 @@ func Mount(mux *http.ServeMux, pipeline *stream.Pipeline, options Options) {
 func (h *handler) classify(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), h.Timeout)
 	defer cancel()
-	reply := &reply{began: time.Now(), observe: h.Observe}
+	reply := &reply{began: time.Now(), observe: h.Observe, room: h.MaxPosts}
 	if encoding := r.Header.Get("Content-Encoding"); encoding != "" && encoding != "identity" {
 		web.Errorf(w, http.StatusUnsupportedMediaType, "send the body uncompressed, not as %q", encoding)
 		return

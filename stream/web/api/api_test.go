@@ -124,6 +124,7 @@ func TestRequestsThatFail(t *testing.T) {
 		{`{"text":"a"}]`, 400, "not valid JSON"},
 		{`{"order":7}`, 422, "shape"},
 		{`["a","b","c"]`, 413, "--max-posts"},
+		{`{"data":[{"id":"1","text":"a"},{"id":"2","text":"b"},{"id":"3","text":"c"}]}`, 413, "--max-posts"},
 		{`"` + strings.Repeat("a", 100) + `"`, 413, "--max-body"},
 	} {
 		// A plain io.Reader hides the length, as a chunked upload does.

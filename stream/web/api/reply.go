@@ -15,6 +15,7 @@ import (
 type reply struct {
 	began   time.Time
 	observe func(*stream.Batch, time.Duration)
+	room    int // for more outcomes
 
 	records [][]byte // of each batch, with a comma before every record
 	others
@@ -34,6 +35,9 @@ type rejection struct {
 }
 
 func (r *reply) Write(ctx context.Context, batch *stream.Batch) error {
+	if r.room -= len(batch.Outcomes); r.room < 0 {
+		return errTooMany
+	}
 	records := make([]byte, 0, len(batch.Records))
 	for i := range batch.Outcomes {
 		switch o := &batch.Outcomes[i]; o.Kind {

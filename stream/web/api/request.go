@@ -7,23 +7,20 @@ import (
 	"fmt"
 	"io"
 	"mime"
-	"unicode/utf8"
 
 	"github.com/go-faster/jx"
 
 	"github.com/deadpan/deadpan/stream"
-	"github.com/deadpan/deadpan/stream/payload"
 )
 
 const (
 	placePrefix = "request:"
 	batchSize   = 256
+	// An item may be a page of many posts, which are counted only once decoded.
+	batchBytes = 256 << 10
 )
 
-var (
-	errTooMany = errors.New("too many posts")
-	errNotText = errors.New("not UTF-8 text")
-)
+var errTooMany = errors.New("too many posts")
 
 // request is a body's items, as a stream.Source. Their shapes are left to the pipeline.
 type request struct {
@@ -107,10 +104,8 @@ func (r *request) addValue(d *jx.Decoder) (err error) {
 	case jx.Object:
 		message.Value, err = d.Raw()
 	case jx.String:
-		message.Post = new(payload.Post)
-		if message.Post.Text, err = d.Str(); !utf8.ValidString(message.Post.Text) {
-			message.Err = errNotText
-		}
+		message.Text = true
+		message.Value, err = d.StrAppend(nil)
 	default:
 		message.Err, err = fmt.Errorf("a post is an object or a string, not a JSON %s", kind), d.Skip()
 	}
@@ -124,7 +119,10 @@ func (r *request) Read(_ context.Context, batch *stream.Batch) error {
 	if len(r.messages) == 0 {
 		return io.EOF
 	}
-	size := min(batchSize, len(r.messages))
+	size := 0
+	for length := 0; size < min(batchSize, len(r.messages)) && length < batchBytes; size++ {
+		length += len(r.messages[size].Value)
+	}
 	batch.Messages, r.messages = append(batch.Messages, r.messages[:size]...), r.messages[size:]
 	return nil
 }

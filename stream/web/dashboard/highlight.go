@@ -10,9 +10,9 @@ import (
 
 const (
 	maxShownRunes = 1000
-	maxHighlights = 5
+	maxHighlights = 4
 	// Evidence weaker than this share of the strongest is noise.
-	faintShare = 0.15
+	faintShare = 0.3
 )
 
 // part is a stretch of text, which is evidence if it has a weight.

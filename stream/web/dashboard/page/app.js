@@ -47,9 +47,9 @@ function show(view) {
 function showTotals(view) {
   const { all, sampledUntil, outside } = view, about = sampledUntil === null ? "" : "≈";
   setText(byId("posts"), about + format.whole(all.posts));
-  setText(byId("posts-note"), format.rate(all.posts, view));
+  setText(byId("posts-note"), format.rate(all.posts, view, all.posts));
   setText(byId("sarcastic"), about + format.whole(all.sarcastic));
-  setText(byId("sarcastic-note"), format.rate(all.sarcastic, view));
+  setText(byId("sarcastic-note"), format.rate(all.sarcastic, view, all.posts));
   setText(byId("share"), format.percent(format.shareOf(all)));
   setText(byId("share-note"), format.againstBaseline(format.shareOf(all), view.baseline));
   setNote(byId("sampled"), about && `Counts up to ${format.time(sampledUntil)} are estimated from a sample. A larger --memory keeps more.`);

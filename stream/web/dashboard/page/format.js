@@ -12,11 +12,12 @@ export function percent(share, digits = 1) {
   return share === null ? "–" : share.toLocaleString([], { style: "percent", maximumFractionDigits: digits });
 }
 
-export function rate(count, period) {
+// rate picks the unit that suits the count unitOf, so that two rates can share one.
+export function rate(count, period, unitOf) {
   const units = [[second, "second"], [minute, "minute"], [hour, "hour"], [day, "day"]];
-  const perUnit = (size) => (count * size) / (period.to - period.from);
-  const [size, name] = units.find(([size]) => perUnit(size) >= 2) ?? units[count ? 3 : 1];
-  return `${perUnit(size).toLocaleString([], { maximumSignificantDigits: 3 })} per ${name}`;
+  const perUnit = (n, size) => (n * size) / (period.to - period.from);
+  const [size, name] = units.find(([size]) => perUnit(unitOf, size) >= 10) ?? units[unitOf ? 3 : 1];
+  return `${perUnit(count, size).toLocaleString([], { maximumSignificantDigits: 3 })} per ${name}`;
 }
 
 export function duration(ms) {
@@ -26,7 +27,7 @@ export function duration(ms) {
 }
 
 export function againstBaseline(share, baseline) {
-  if (share === null || !baseline.share) return "";
+  if (share === null || !baseline.share || share === baseline.share) return "";
   const ratio = (share / baseline.share).toLocaleString([], { minimumFractionDigits: 1, maximumFractionDigits: 1 });
   return `${ratio}× the ${baseline.usual ? "usual" : "average"} ${percent(baseline.share)}`;
 }

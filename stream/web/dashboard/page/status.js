@@ -23,8 +23,9 @@ function setEmpty(title, advice) {
 export function showStatus({ held, newest, now, problem, topic, unreadable }) {
   hasPosts = held > 0;
   document.body.classList.remove("stale");
-  setText(byId("topic"), topic);
-  if (problem) setState("No stream", "down", `Cannot read ${topic}: ${problem}`);
+  setText(byId("topic"), `topic ${topic}`);
+  setNote(byId("unreadable"), unreadable > 0 && `Left out: ${format.plural(unreadable, "message")} with no result record.`);
+  if (problem) setState("No stream", "down", `Cannot read the topic ${topic}: ${problem}`);
   else if (!hasPosts) setState("Waiting", "");
   else if (now - newest > quietAfter) setState(`Newest post ${format.duration(now - newest)} old`, "");
   else setState("Live", "live");
@@ -32,10 +33,10 @@ export function showStatus({ held, newest, now, problem, topic, unreadable }) {
   if (problem) {
     setEmpty("Waiting for Kafka", "The page fills by itself once the topic can be read.");
   } else if (unreadable) {
-    setEmpty("These are not results", `${topic} holds ${format.plural(unreadable, "message")}, and none is a result record. `
+    setEmpty("These are not results", `The topic ${topic} holds ${format.plural(unreadable, "message")}, and none is a result record. `
       + "Point --topic at the worker's output topic.");
   } else {
-    setEmpty("Nothing yet. Riveting.", `Results appear here as soon as a worker writes to ${topic}. `
+    setEmpty("Nothing yet. Riveting.", `Results appear here as soon as a worker writes to the topic ${topic}. `
       + "For older ones, start the dashboard with a longer --since.");
   }
 }
