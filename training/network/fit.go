@@ -98,15 +98,16 @@ func (t *trainer) learn(ctx context.Context) error {
 	t.graph.Random = rand.New(rand.NewPCG(t.job.Seed, uint64(t.Epochs)+2))
 	samples := slices.Clone(t.Train)
 	t.graph.Random.Shuffle(len(samples), func(i, j int) { samples[i], samples[j] = samples[j], samples[i] })
-	done, total := 0, 0.0
+	done, total, note := 0, 0.0, ""
 	for batch := range slices.Chunk(samples, t.batch) {
-		t.job.Progress(t.stage(), done, len(samples), fmt.Sprintf("loss %.4f", total/float64(max(done, 1))))
+		t.job.Progress(t.stage(), done, len(samples), note)
 		loss, err := t.run(ctx, batch, t.graph.Backward)
 		if err != nil {
 			return err
 		}
 		t.optimizer.Step()
 		done, total = done+len(batch), total+loss*float64(len(batch))
+		note = fmt.Sprintf("loss %.4f", total/float64(done))
 	}
 	// ReLU and saturated gates can hide a broken weight from the loss.
 	for _, weights := range t.graph.arrays {

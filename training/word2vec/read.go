@@ -3,11 +3,13 @@ package word2vec
 import (
 	"bufio"
 	"bytes"
+	"compress/gzip"
 	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,18 +17,30 @@ import (
 
 const maxLine = 1 << 18
 
-// ReadFile reads the vectors in a file. Its errors name the file.
+// ReadFile reads the vectors in a file, which is gzipped if its name ends in .gz. Its errors name the file.
 func ReadFile(path string) (*Vectors, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { _ = file.Close() }()
-	vectors, err := Read(file)
+	read := Read
+	if strings.EqualFold(filepath.Ext(path), ".gz") {
+		read = readGzipped
+	}
+	vectors, err := read(file)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	return vectors, nil
+}
+
+func readGzipped(r io.Reader) (*Vectors, error) {
+	unpacked, err := gzip.NewReader(r)
+	if err != nil {
+		return nil, err
+	}
+	return Read(unpacked)
 }
 
 // Read takes word2vec's text or binary format, or text without the first line, as GloVe writes it.

@@ -2,11 +2,15 @@ package word2vec
 
 import (
 	"bytes"
+	"compress/gzip"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"math"
 	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -114,6 +118,16 @@ func TestReadTakesOtherToolsFiles(t *testing.T) {
 		require.NoError(t, err, name)
 		assert.Equal(t, &Vectors{Words: []string{"a", "b"}, Dim: 2, Data: []float32{1, 2, 0, -2}}, v, name)
 	}
+}
+
+func TestReadFileUnpacksGzip(t *testing.T) {
+	v, path := &Vectors{Words: []string{"a"}, Dim: 2, Data: []float32{1, 2}}, filepath.Join(t.TempDir(), "vectors.bin.gz")
+	var file bytes.Buffer
+	packer := gzip.NewWriter(&file)
+	require.NoError(t, errors.Join(v.WriteBinary(packer), packer.Close(), os.WriteFile(path, file.Bytes(), 0o600)))
+	read, err := ReadFile(path)
+	require.NoError(t, err)
+	assert.Equal(t, v, read)
 }
 
 func TestReadNamesTheFault(t *testing.T) {
