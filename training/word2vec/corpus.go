@@ -38,6 +38,9 @@ func (c *Corpus) AddDoc(doc *tokenize.Doc) {
 }
 
 func (c *Corpus) addForm() {
+	if len(c.form) == 0 {
+		return // such as a lone skin tone; a file could not hold it
+	}
 	id, known := c.ids[string(c.form)]
 	if !known {
 		if c.ids == nil {

@@ -11,6 +11,8 @@ import (
 // skipGram is what the workers share.
 type skipGram struct {
 	Options
+	// Rows are padded with zeros to whole cache lines, which load and store faster.
+	stride          int
 	inputs, outputs []float32
 	keep            []float32 // the chance that an occurrence survives thinning
 	// noise holds words in proportion to count^¾, shuffled. Reading it in order
@@ -19,11 +21,14 @@ type skipGram struct {
 }
 
 func newSkipGram(counts []int, total int, options Options) *skipGram {
-	size := len(counts) * options.Dim
-	s := &skipGram{Options: options, inputs: make([]float32, size), outputs: make([]float32, size), keep: make([]float32, len(counts))}
+	stride := wholeLines(options.Dim)
+	size := len(counts) * stride
+	s := &skipGram{Options: options, stride: stride, inputs: make([]float32, size), outputs: make([]float32, size), keep: make([]float32, len(counts))}
 	random := rand.New(rand.NewPCG(options.Seed, 0))
-	for i := range s.inputs {
-		s.inputs[i] = (2*random.Float32() - 1) / float32(options.Dim)
+	for row := range slices.Chunk(s.inputs, stride) {
+		for i := range options.Dim {
+			row[i] = (2*random.Float32() - 1) / float32(options.Dim)
+		}
 	}
 	var mass float64
 	for id, count := range counts {
@@ -45,6 +50,17 @@ func newSkipGram(counts []int, total int, options Options) *skipGram {
 	return s
 }
 
+func wholeLines(floats int) int { return (floats + 15) &^ 15 }
+
+// vectors returns the input rows without their padding.
+func (s *skipGram) vectors() []float32 {
+	data := make([]float32, 0, len(s.keep)*s.Dim)
+	for row := range slices.Chunk(s.inputs, s.stride) {
+		data = append(data, row[:s.Dim]...)
+	}
+	return data
+}
+
 type worker struct {
 	*skipGram
 	random                    *rand.Rand
@@ -59,13 +75,14 @@ func (w *worker) learn(sentence []int32, rate float32) {
 			w.kept = append(w.kept, id)
 		}
 	}
+	kernel.Prefetch(w.inputs, w.stride, w.kept[:min(len(w.kept), 32)])
 	var noise []int32
 	for i, centre := range w.kept {
 		if len(noise) < 2*w.Negative {
 			noise = w.noise[w.random.IntN(len(w.noise)-2*w.Negative):]
 		}
-		kernel.Prefetch(w.outputs, w.Dim, noise[w.Negative:2*w.Negative])
-		kernel.Prefetch(w.outputs, w.Dim, w.kept[i+1:min(i+2, len(w.kept))])
+		kernel.Prefetch(w.outputs, w.stride, noise[w.Negative:2*w.Negative])
+		kernel.Prefetch(w.outputs, w.stride, w.kept[i+1:min(i+2, len(w.kept))])
 		w.targets = append(w.targets[:0], centre)
 		for _, id := range noise[:w.Negative] {
 			if id != centre {
@@ -89,9 +106,10 @@ const maxShared = 10
 // neighbours share their noise words, which are then read from memory once.
 func (w *worker) update(neighbours []int32, rate float32) {
 	n := len(w.targets)
-	w.gains = slices.Grow(w.gains[:0], n*len(neighbours))[:n*len(neighbours)]
+	size := wholeLines(n * len(neighbours))
+	w.gains = slices.Grow(w.gains[:0], size)[:size]
 	for i, id := range neighbours {
-		kernel.DotRows(w.inputs[int(id)*w.Dim:][:w.Dim], w.outputs, w.Dim, w.targets, w.gains[i*n:][:n])
+		kernel.DotRows(w.inputs[int(id)*w.stride:][:w.stride], w.outputs, w.stride, w.targets, w.gains[i*n:][:n])
 	}
 	kernel.Sigmoid(w.gains)
 	for i, id := range neighbours {
@@ -100,6 +118,6 @@ func (w *worker) update(neighbours []int32, rate float32) {
 		for j := range gains {
 			gains[j] *= -rate
 		}
-		kernel.ExchangeRows(w.inputs[int(id)*w.Dim:][:w.Dim], w.outputs, w.Dim, w.targets, gains)
+		kernel.ExchangeRows(w.inputs[int(id)*w.stride:][:w.stride], w.outputs, w.stride, w.targets, gains)
 	}
 }

@@ -93,7 +93,7 @@ func TrainIDs(ctx context.Context, sentences [][]int32, words int, options Optio
 	if !finite(shared.inputs) {
 		return nil, errors.New("the word vectors diverged: lower the learning rate")
 	}
-	return shared.inputs, nil
+	return shared.vectors(), nil
 }
 
 func (s *skipGram) train(ctx context.Context, sentences [][]int32) error {

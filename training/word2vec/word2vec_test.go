@@ -31,7 +31,7 @@ func topics() (*Corpus, Options) {
 		}
 		corpus.Add(words)
 	}
-	corpus.Add([]string{"rare"})
+	corpus.Add([]string{"rare", "", "", "", "", ""})
 	options := Defaults()
 	options.Dim, options.Sample, options.Epochs = 20, 0, 3
 	return &corpus, options
@@ -154,4 +154,25 @@ func FuzzRead(f *testing.F) {
 			assert.Len(t, v.Data, len(v.Words)*v.Dim)
 		}
 	})
+}
+
+func BenchmarkTrainIDs(b *testing.B) {
+	const words, length = 25_000, 16
+	ranks, sentences := rand.NewZipf(rand.New(rand.NewPCG(1, 2)), 1.05, 3, words-1), make([][]int32, 50_000)
+	for i := range sentences {
+		for range length {
+			sentences[i] = append(sentences[i], int32(ranks.Uint64()))
+		}
+	}
+	options := Defaults()
+	options.Epochs = 1
+	for _, options.Workers = range []int{1, 2} {
+		b.Run(fmt.Sprint("workers=", options.Workers), func(b *testing.B) {
+			for b.Loop() {
+				_, err := TrainIDs(b.Context(), sentences, words, options)
+				require.NoError(b, err)
+			}
+			b.ReportMetric(float64(b.N*length*len(sentences))/b.Elapsed().Seconds(), "words/s")
+		})
+	}
 }
