@@ -35,9 +35,11 @@ func (r *Reader) Features(doc *tokenize.Doc) (features Features) {
 	if len(readings) == 0 {
 		return features
 	}
-	stance, weight := r.stance(), 1/math.Sqrt(float64(len(readings)))
+	stance, mixed := r.stance()
+	focus := r.focus(mixed) / math.Sqrt(float64(len(readings)))
 	for i := range readings {
 		reading, known := &readings[i], 0
+		weight := float64(focus * reading.certainty)
 		if reading.Topic.rank > 1 {
 			known = 1
 		}
@@ -54,9 +56,26 @@ func (r *Reader) Features(doc *tokenize.Doc) (features Features) {
 	return features
 }
 
+// focus is the chance that the stance is about the quantity at all. It falls
+// in a post with many words, or with both praise and complaint.
+func (r *Reader) focus(mixedStance bool) float64 {
+	const oneThought = 18 // words
+	words := 0
+	for i := range r.doc.Tokens {
+		if r.doc.Tokens[i].Kind == tokenize.Word {
+			words++
+		}
+	}
+	focus := oneThought / float64(max(words, oneThought))
+	if mixedStance {
+		return 0.5 * focus * focus
+	}
+	return focus * focus
+}
+
 // stance sums the stance words. The first strong one breaks a tie, since
 // sarcasm opens with its pose and then tells the facts.
-func (r *Reader) stance() int {
+func (r *Reader) stance() (stance int, mixed bool) {
 	total, opening := 0, 0
 	for i, roles := range r.roles {
 		var value int
@@ -78,18 +97,19 @@ func (r *Reader) stance() int {
 		if total += value; opening == 0 && value*value > 1 {
 			opening = value
 		}
+		mixed = mixed || opening*value == -9
 	}
 	switch total += opening; {
 	case total >= 3:
-		return praising
+		return praising, mixed
 	case total > 0:
-		return mildlyPraising
+		return mildlyPraising, mixed
 	case total <= -3:
-		return complaining
+		return complaining, mixed
 	case total < 0:
-		return mildlyComplaining
+		return mildlyComplaining, mixed
 	}
-	return neutral
+	return neutral, mixed
 }
 
 // negated looks two tokens back, but not past punctuation.

@@ -20,8 +20,9 @@ type Reading struct {
 	// Goodness runs from -1 (bad) to 1, and Size from -1 (far below the usual) to 1.
 	Goodness, Size float64
 
-	unit  unit    // as the post used it
-	claim float64 // what the words say of its size: -1, 0 or 1
+	unit      unit    // as the post used it
+	claim     float64 // what the words say of its size: -1, 0 or 1
+	certainty float64 // that the topic is the right one
 }
 
 // Usual returns the topic's range in the unit that the post used.
@@ -135,10 +136,10 @@ func (r *Reader) read(q tokenize.Quantity) (Reading, bool) {
 	if !known || looksLikeYear || r.rolesIn(first-1, first)&asideBefore != 0 || r.rolesIn(last+1, last+2)&asideAfter != 0 {
 		return Reading{}, false
 	}
-	topic := r.bestTopic(unit.dimension, first, last)
+	topic, distance := r.bestTopic(unit.dimension, first, last)
 	if q.Unit == "pound" && (topic == nil || topic.rank == 1) { // sterling, perhaps
-		if priced := r.bestTopic(money, first, last); priced != nil && priced.rank > 1 {
-			topic, unit = priced, units[tokenize.UnitMoney]
+		if priced, near := r.bestTopic(money, first, last); priced != nil && priced.rank > 1 {
+			topic, distance, unit = priced, near, units[tokenize.UnitMoney]
 		}
 	}
 	if topic == nil {
@@ -150,6 +151,8 @@ func (r *Reader) read(q tokenize.Quantity) (Reading, bool) {
 			reading = second
 		}
 	}
+	const sameClause = 7 // tokens
+	reading.certainty = sameClause / float64(max(distance, sameClause))
 	reading.claim = r.sizeClaim(unit.dimension, first)
 	return reading, true
 }
@@ -172,7 +175,7 @@ func (r *Reader) rolesIn(from, to int) (all role) {
 }
 
 // bestTopic prefers rank, then more conditions met, then nearer cues.
-func (r *Reader) bestTopic(of dimension, first, last int) *Topic {
+func (r *Reader) bestTopic(of dimension, first, last int) (best *Topic, distance int) {
 	for _, c := range r.cues {
 		distance := max(first-c.last, c.first-last, 1)
 		if distance > reach {
@@ -193,8 +196,8 @@ func (r *Reader) bestTopic(of dimension, first, last int) *Topic {
 	best, bestScore := r.table.guesses[of], 0
 	for _, id := range r.matched {
 		if topic := &r.table.Topics[r.table.groups[id]]; topic.unit.dimension == of {
-			if score := r.fit(topic); score > bestScore {
-				best, bestScore = topic, score
+			if score, nearest := r.fit(topic); score > bestScore {
+				best, bestScore, distance = topic, score, nearest
 			}
 		}
 	}
@@ -202,16 +205,16 @@ func (r *Reader) bestTopic(of dimension, first, last int) *Topic {
 		r.distance[id] = 0
 	}
 	r.matched = r.matched[:0]
-	return best
+	return best, distance
 }
 
-func (r *Reader) fit(topic *Topic) int {
+func (r *Reader) fit(topic *Topic) (score, distance int) {
 	nearest := int8(reach)
 	for _, g := range topic.groups {
 		if r.distance[g.id] == 0 {
-			return 0
+			return 0, 0
 		}
 		nearest = min(nearest, r.distance[g.id])
 	}
-	return 4*reach*topic.rank + reach*len(topic.groups) - int(nearest)
+	return 4*reach*topic.rank + reach*len(topic.groups) - int(nearest), int(nearest)
 }

@@ -69,7 +69,8 @@ func TestStance(t *testing.T) {
 		"love this awful day": praising, "it rains": neutral,
 	} {
 		r.Read(tokenize.Parse(text))
-		assert.Equal(t, want, r.stance(), text)
+		stance, _ := r.stance()
+		assert.Equal(t, want, stance, text)
 	}
 }
 

@@ -31,6 +31,7 @@ func (n *network) export(m *fast.Model) {
 	}
 	m.General.Bias = float64(n.output.B.Data[0])
 	setFilterWeights(&m.General, weights)
+	m.Numeric = m.General
 }
 
 func setFilterWeights(head *fast.Head, weights []float64) {

@@ -94,7 +94,7 @@ func toInt16(value float64) int16 {
 	return int16(min(max(math.Round(value), math.MinInt16), math.MaxInt16))
 }
 
-// export adds the n-grams to a model that holds the network, at half weight.
+// export gives m the n-grams and the vocabulary. No head weighs them yet.
 func (g *gramModel) export(m *fast.Model, words *lexicon) {
 	m.Grams = make([]int16, len(g.weights))
 	for i, weight := range g.weights {
@@ -105,6 +105,4 @@ func (g *gramModel) export(m *fast.Model, words *lexicon) {
 		g.spelling.Spell(entry.doc, entry.word)
 		m.Vocabulary.Set(entry.word.Key, words.row(int32(i)), g.spelling.Weight(m.Grams, entry.word.Key))
 	}
-	head := &m.General
-	head.FilterScale, head.GramScale, head.Bias = head.FilterScale/2, 0.5/gramSteps, (head.Bias+float64(g.bias.value))/2
 }

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/deadpan/deadpan/internal/kernel"
 	"github.com/deadpan/deadpan/internal/magnitude"
 	"github.com/deadpan/deadpan/internal/model"
@@ -12,32 +14,34 @@ import (
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-// blend weighs the network against the n-grams on held-out posts. On their own
-// training posts both look better than they are.
+// blend weighs the network against the n-grams on held-out posts, starting from
+// half each. On their own training posts both look better than they are.
 func blend(m *fast.Model, dev []recipe.Example) {
-	head, scorer := &m.General, m.Scorer()
+	scorer := m.Scorer()
 	lessons, rows := make([]lesson, len(dev)), make([][]float64, len(dev))
 	for i, example := range dev {
-		features := scorer.Features(example.Doc)
-		lessons[i] = newLesson(example.Doc, example.Sarcastic, 1)
-		lessons[i].prior = float32(head.Logit(features))
-		rows[i] = []float64{head.FilterScale * float64(kernel.DotInt16(head.Filters, features.Filters)), head.GramScale * features.Grams, 1}
+		features, head := scorer.Features(example.Doc), &m.General
+		network, grams := head.Bias+head.FilterScale*float64(kernel.DotInt16(head.Filters, features.Filters)), features.Grams/gramSteps
+		lessons[i], rows[i] = newLesson(example.Doc, example.Sarcastic, 1), []float64{network, grams, 1}
+		lessons[i].prior = float32(network+grams) / 2
 	}
-	change := fitLogistic(lessons, rows, []float64{5, 5, 1})
-	head.FilterScale *= 1 + change[0]
-	head.GramScale *= 1 + change[1]
-	head.Bias += change[2]
-	m.Numeric = *head
+	change := fitLogistic(lessons, rows, []float64{20, 20, 1})
+	for _, head := range []*fast.Head{&m.General, &m.Numeric} {
+		share := 0.5 + change[0]
+		head.FilterScale, head.GramScale, head.Bias = head.FilterScale*share, (0.5+change[1])/gramSteps, head.Bias*share+change[2]
+	}
 }
 
 // specialise fits the numeric head, which starts as the general one, to the
-// posts with a quantity, and adds their magnitudes.
+// posts with a quantity, and adds their magnitudes. It comes before the n-grams
+// are blended in: they know their training posts by heart, and would leave
+// nothing true to learn.
 func specialise(m *fast.Model, lessons []lesson) {
 	numeric := slices.DeleteFunc(slices.Clone(lessons), func(l lesson) bool { return len(l.doc.Quantities) == 0 })
 	if m.Knowledge != "" {
 		m.Numeric.Magnitude = make([]float64, magnitude.NumFeatures)
 	}
-	refit(m, &m.Numeric, numeric, float64(len(numeric))/20+50, 1)
+	refit(m, &m.Numeric, numeric, float64(len(numeric))/5+50, 20)
 }
 
 // refit moves a head's weights towards the lessons. Their overall level and
@@ -69,6 +73,7 @@ func refit(m *fast.Model, head *fast.Head, lessons []lesson, filterRidge, magnit
 	}
 	ridge := slices.Concat(slices.Repeat([]float64{filterRidge}, filters), slices.Repeat([]float64{magnitudeRidge}, len(head.Magnitude)), []float64{0.1, 0.1})
 	change := fitLogistic(lessons, rows, ridge)
+	floats.Scale(1/max(1, 1+change[len(change)-1]/4), change)
 
 	weights := make([]float64, filters)
 	for f := range weights {

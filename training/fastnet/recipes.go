@@ -32,13 +32,13 @@ var Recipes = []recipe.Recipe{{
 		{Name: "vectors", Default: "", Help: "word2vec file to start from (default: train word2vec on the data)"},
 		{Name: "gram-bits", Default: 21, Min: 8, Max: 26, Help: "the n-gram table has 2^bits weights at most"},
 		{Name: "gram-epochs", Default: 3, Min: 1, Max: 1000, Help: "passes of the n-gram model over the data"},
-		{Name: "gram-rate", Default: 0.5, Min: 1e-6, Max: 100, Grid: []string{"0.25", "0.5", "1"}, Help: "the n-gram model's learning rate"},
+		{Name: "gram-rate", Default: 0.4, Min: 1e-6, Max: 100, Grid: []string{"0.25", "0.5", "1"}, Help: "the n-gram model's learning rate"},
 		{Name: "unlabelled-weight", Default: 0.2, Max: 10, Help: "weight of an unlabelled post, taken as not sarcastic"},
 		{Name: "one-class-weight", Default: 0.5, Max: 10, Help: "weight of a post from a corpus that holds sarcasm only"},
 		{Name: "small-corpus-weight", Default: 3.0, Max: 100, Help: "weight of a post from a corpus with under 1% of the data"},
 		{Name: "teacher-share", Default: 0.6, Max: 1, Help: "how far a teacher's score replaces a label"},
 		{Name: "taught-weight", Default: 0.7, Max: 10, Help: "weight of an unlabelled post that a teacher scored"},
-		{Name: "pairs", Default: 1.0, Max: 20, Help: "generated contrast posts for each English post with a quantity"},
+		{Name: "pairs", Default: 0.5, Max: 20, Help: "generated contrast posts for each English post with a quantity"},
 		{Name: "base-rate", Default: 0.5, Min: 0.0001, Max: 0.9999, Help: "share of sarcasm that the scores assume"},
 	},
 }}
@@ -76,12 +76,11 @@ func train(ctx context.Context, job *recipe.Job) (model.Model, error) {
 	job.Progress("building the tables", 0, 1, "")
 	net.export(m)
 	grams.export(m, words)
-	m.Numeric = m.General
 	if err := m.Prepare(); err != nil {
 		return nil, err
 	}
-	blend(m, job.Dev)
 	specialise(m, lessons)
+	blend(m, job.Dev)
 	calibrate(m, job.Dev, job.Settings.Float("base-rate"))
 	job.Progress("building the tables", 1, 1, "")
 	return m, ctx.Err()

@@ -22,6 +22,7 @@ var (
 	numberKey, hashtagSalt = tokenize.Hash("<number>"), tokenize.Hash("<hashtag>")
 	startKey, endKey       = tokenize.Hash("<start>"), tokenize.Hash("<end>")
 	shoutSalt, gramSalt    = tokenize.Hash("<shout>"), tokenize.Hash("<gram>")
+	lengthSalt             = tokenize.Hash("<length>")
 )
 
 // AppendWords leaves out links, mentions and "RT @name:", which tell more of
@@ -54,7 +55,8 @@ func AppendWords(words []Word, doc *tokenize.Doc) []Word {
 }
 
 // AppendContextGrams appends the hashes of the n-grams that depend on where a
-// word stands: pairs, with the post's two ends, and words in capitals.
+// word stands: pairs, with the post's two ends, and words in capitals. One more
+// stands for the post's length.
 func AppendContextGrams(grams []uint64, words []Word) []uint64 {
 	previous := startKey
 	for _, word := range words {
@@ -63,7 +65,8 @@ func AppendContextGrams(grams []uint64, words []Word) []uint64 {
 			grams = append(grams, tokenize.Mix(shoutSalt, word.Key))
 		}
 	}
-	return append(grams, tokenize.Mix(previous, endKey))
+	length := uint64(math.Sqrt(float64(4 * min(len(words), 64))))
+	return append(grams, tokenize.Mix(previous, endKey), tokenize.Mix(lengthSalt, length))
 }
 
 // GramNorm divides a post's summed n-gram weights. Past a long tweet's length
