@@ -36,7 +36,7 @@ func addModelFlags(command *cobra.Command) *modelFlags {
 }
 
 func (m *modelFlags) load() (*detector.Detector, error) {
-	d, err := detector.Load(m.Options)
+	d, err := loadDetector(m.Options)
 	if errors.Is(err, detector.ErrOption) {
 		err = statusError{err, exitUsage}
 	}

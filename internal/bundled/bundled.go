@@ -1,29 +1,33 @@
-// Package bundled holds the weights that ship in the binary.
+// Package bundled holds the weights that ship in the binary. training/bundle.sh
+// makes them.
 package bundled
 
 import (
+	_ "embed"
+	"fmt"
+	"slices"
+
 	"github.com/deadpan/deadpan/internal/language"
-	"github.com/deadpan/deadpan/internal/model"
 	"github.com/deadpan/deadpan/internal/modelfile"
-	"github.com/deadpan/deadpan/internal/tokenize"
 )
 
 // Languages are the codes of the bundled models, indexed by language.Language.
 var Languages = [language.Other]string{language.English: "en", language.Tamil: "ta", language.Malayalam: "ml"}
 
+var (
+	//go:embed en.model
+	english []byte
+	//go:embed ta.model
+	tamil []byte
+	//go:embed ml.model
+	malayalam []byte
+)
+
 // Open returns the bundled model for one of Languages.
 func Open(lang string) (*modelfile.File, error) {
-	return model.Pack(untrained{}, modelfile.Header{Recipe: "untrained", Language: lang, Threshold: 0.9})
+	index := slices.Index(Languages[:], lang)
+	if index < 0 {
+		return nil, fmt.Errorf("no bundled model for language %q", lang)
+	}
+	return modelfile.Parse([...][]byte{language.English: english, language.Tamil: tamil, language.Malayalam: malayalam}[index])
 }
-
-// untrained stands in for the weights until they are trained.
-type untrained struct{}
-
-func init() {
-	model.Register("untrained", func(*modelfile.File) (model.Model, error) { return untrained{}, nil })
-}
-
-func (untrained) Kind() string                { return "untrained" }
-func (untrained) Save(*modelfile.File) error  { return nil }
-func (untrained) NewScorer() model.Scorer     { return untrained{} }
-func (untrained) Score(*tokenize.Doc) float64 { return 0.5 }
