@@ -2,6 +2,7 @@ package finetune
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -75,6 +76,9 @@ func planLessons(job *recipe.Job) ([]lesson, error) {
 	}
 	c.add(weak, int(math.Round(weakShare*total-weakTaken)))
 	c.add(labelled, int(math.Round(total))-len(c.shown))
+	if len(c.shown) == 0 {
+		return nil, errors.New("setting passes leaves no post to learn from")
+	}
 	return c.lessons(job.Settings.Float("lower-case")), nil
 }
 

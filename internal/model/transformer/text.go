@@ -33,6 +33,9 @@ func Text(doc *tokenize.Doc) string {
 	for i, token := range doc.Tokens {
 		raw := doc.Raw(i)
 		raw = strings.Map(plainMarks, raw[:min(len(raw), maxTextSize-text.Len())])
+		if token.Kind == tokenize.Word || token.Kind == tokenize.Punctuation {
+			raw = strings.ReplaceAll(raw, " ", "") // the parser reads "it ' s" and "! !" as one token
+		}
 		if token.Kind == tokenize.Link || token.Kind == tokenize.Mention || raw == "" ||
 			last < 0 && (strings.EqualFold(raw, "rt") || raw == ":" || raw == ".") {
 			continue
@@ -46,8 +49,6 @@ func Text(doc *tokenize.Doc) string {
 		case raw == `"`:
 			quoting = !quoting
 			spaced, opens = quoting, quoting
-		case raw == "'" && i+1 < len(doc.Tokens) && isEnding(doc.Raw(i+1)):
-			spaced, opens = false, true
 		case raw == "(", raw == "[":
 			spaced, opens = true, true
 		case strings.Trim(raw, closingMarks) == "":
@@ -70,12 +71,4 @@ const closingMarks = ".,!?;:…)]%"
 func standsApart(doc *tokenize.Doc, i int) bool {
 	kind := doc.Tokens[i].Kind
 	return kind == tokenize.Emoji || kind == tokenize.Punctuation && strings.Trim(doc.Raw(i), closingMarks) == ""
-}
-
-func isEnding(word string) bool {
-	switch word {
-	case "s", "t", "m", "d", "re", "ve", "ll":
-		return true
-	}
-	return false
 }

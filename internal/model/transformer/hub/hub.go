@@ -52,7 +52,9 @@ func open(ctx context.Context, name string) (*transformer.Encoder, error) {
 		return nil, err
 	}
 	c := config{Activation: "gelu", PositionKind: "absolute", Epsilon: 1e-12, Segments: 2, Pad: 1}
-	if err := from.readJSON(ctx, configFile, &c); err != nil {
+	if err := from.readJSON(ctx, configFile, &c); errors.Is(err, fs.ErrNotExist) && from.remote != "" {
+		return nil, errors.New("there is no such folder, and the hub has no such model")
+	} else if err != nil {
 		return nil, err
 	}
 	e := new(transformer.Encoder)
