@@ -1,6 +1,8 @@
 package tree
 
 import (
+	"slices"
+
 	"github.com/deadpan/deadpan/internal/model"
 	"github.com/deadpan/deadpan/internal/vector"
 )
@@ -40,20 +42,17 @@ func NewPredictor(shape vector.Shape) Predictor {
 func (p Predictor) Sum(trees []Tree, row vector.Row) (sum float64) {
 	columns := p.columns
 	sparse := columns[copy(columns, row.Dense):]
+	if len(sparse) == 0 {
+		for group := range slices.Chunk(trees, abreast) {
+			sum += walkAbreast(group, columns)
+		}
+		return sum
+	}
 	for i, column := range row.Columns {
 		sparse[column] = row.Values[i]
 	}
 	for _, nodes := range trees {
-		for i := 0; ; {
-			node := &nodes[i]
-			if node.Right == 0 {
-				sum += float64(node.Value)
-				break
-			}
-			if i++; columns[node.Column] > node.Value {
-				i = int(node.Right)
-			}
-		}
+		sum += float64(nodes.walk(columns))
 	}
 	for _, column := range row.Columns {
 		sparse[column] = 0
@@ -68,4 +67,47 @@ func (p Predictor) Probability(e *Ensemble, row vector.Row) float64 {
 		return model.Sigmoid(sum)
 	}
 	return min(max(sum/float64(len(e.Trees)), 0), 1)
+}
+
+// walk is the faster way over sparse columns, where nearly every answer is no.
+func (t Tree) walk(columns []float32) float32 {
+	for i := 0; ; {
+		node := &t[i]
+		if node.Right == 0 {
+			return node.Value
+		}
+		if i++; columns[node.Column] > node.Value {
+			i = int(node.Right)
+		}
+	}
+}
+
+// abreast is how many trees are walked at once.
+const abreast = 16
+
+// walkAbreast takes one step in each tree by turns, with no branch on the
+// answers: over dense columns the processor could not predict them.
+func walkAbreast(trees []Tree, columns []float32) (sum float64) {
+	type place struct{ tree, node int32 }
+	var open [abreast]place
+	var values [abreast]float32
+	for i := range trees {
+		open[i].tree = int32(i)
+	}
+	for walking := len(trees); walking > 0; {
+		kept := 0
+		for _, at := range open[:walking] {
+			node := trees[at.tree][at.node]
+			if at.node++; columns[node.Column] > node.Value {
+				at.node = node.Right
+			}
+			values[at.tree], open[kept] = node.Value, at
+			kept += int(uint32(-node.Right) >> 31) // 0 at a leaf, else 1
+		}
+		walking = kept
+	}
+	for _, value := range values {
+		sum += float64(value)
+	}
+	return sum
 }

@@ -78,7 +78,7 @@ func load(file *modelfile.File, shape vector.Shape) (feature.Classifier, error) 
 // valid reports whether every walk moves forward and ends at a leaf.
 func (t Tree) valid(shape vector.Shape) bool {
 	for i, node := range t {
-		if node.Right != 0 && (int(node.Right) <= i || int(node.Right) >= len(t) || node.Column < 0 || int(node.Column) >= shape.Columns()) {
+		if node.Column < 0 || int(node.Column) >= shape.Columns() || node.Right != 0 && (int(node.Right) <= i || int(node.Right) >= len(t)) {
 			return false
 		}
 	}

@@ -22,6 +22,17 @@ func TestARowLeavesNoTraceInThePredictor(t *testing.T) {
 	assert.InDelta(t, 0, score(vector.Row{Dense: []float32{-1}}), 0)
 }
 
+func TestBothWalksReachTheSameLeaves(t *testing.T) {
+	var trees []Tree
+	for i := float32(0); i < abreast+3; i++ {
+		trees = append(trees, Tree{{Value: i}}, Tree{{Value: i, Right: 2}, {Value: 1}, {Value: 2 * i, Right: 4}, {Value: 100}, {Value: 1000}})
+	}
+	for _, x := range []float32{-1, 5, 20.5, 99} {
+		row := vector.Row{Dense: []float32{x}}
+		assert.InDelta(t, NewPredictor(shape).Sum(trees, row), NewPredictor(vector.Shape{Dense: 1}).Sum(trees, row), 0)
+	}
+}
+
 func TestLoadRefusesTreesThatCannotBeWalked(t *testing.T) {
 	for name, nodes := range map[string]Tree{
 		"a loop":           {{Right: 2}, {Right: 1}, {}},
