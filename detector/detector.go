@@ -6,7 +6,6 @@ package detector
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"sync"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
@@ -100,10 +99,5 @@ func (d *Detector) Explains() bool { return d.explain }
 func (d *Detector) Classify(text string) Result {
 	session := d.sessions.Get().(*Session)
 	defer d.sessions.Put(session)
-	result := *session.Classify(Post{Text: text})
-	result.Hashtags = slices.Clone(result.Hashtags)
-	result.Mentions = slices.Clone(result.Mentions)
-	result.Numbers = slices.Clone(result.Numbers)
-	result.Evidence = slices.Clone(result.Evidence)
-	return result
+	return session.Classify(Post{Text: text}).Clone()
 }

@@ -1,5 +1,7 @@
 package detector
 
+import "strings"
+
 // Post is a text to classify.
 type Post struct {
 	Text string
@@ -60,6 +62,21 @@ type Result struct {
 	Mentions []string
 	Numbers  []Number
 	Evidence []Evidence // most sarcastic first; only with Options.Explain
+}
+
+// Clone returns a copy that shares no memory with the Session that made r.
+func (r *Result) Clone() Result {
+	clone := *r
+	clone.Hashtags, clone.Mentions = cloneNames(r.Hashtags), cloneNames(r.Mentions)
+	clone.Numbers, clone.Evidence = append([]Number(nil), r.Numbers...), append([]Evidence(nil), r.Evidence...)
+	return clone
+}
+
+func cloneNames(names []string) (clones []string) {
+	for _, name := range names {
+		clones = append(clones, strings.Clone(name))
+	}
+	return clones
 }
 
 // Number is a quantity in the text.

@@ -3,6 +3,7 @@ package detector
 import (
 	"strings"
 	"unicode/utf8"
+	"unsafe"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
 	"github.com/deadpan/deadpan/internal/language"
@@ -17,6 +18,7 @@ type Session struct {
 	doc      tokenize.Doc
 	reduced  tokenize.Doc // doc without one part, for explain
 	result   Result
+	names    []byte
 }
 
 // NewSession returns a Session for one goroutine.
@@ -26,7 +28,8 @@ func (d *Detector) NewSession() *Session {
 
 var tagLabels = [...]Label{labeltag.Sarcastic: Sarcastic, labeltag.Sincere: NotSarcastic}
 
-// Classify labels a post. The result is valid until the next call.
+// Classify labels a post. The result, with its lists and the names in them, is
+// valid until the next call: see Result.Clone.
 func (s *Session) Classify(post Post) *Result {
 	text := post.Text
 	if !post.Literal {
@@ -64,12 +67,13 @@ func (s *Session) Classify(post Post) *Result {
 
 func (s *Session) listEntities() {
 	r := &s.result
+	s.names = s.names[:0]
 	for i := range s.doc.Tokens {
 		switch s.doc.Tokens[i].Kind {
 		case tokenize.Hashtag:
-			r.Hashtags = append(r.Hashtags, withoutSign(s.doc.Raw(i)))
+			r.Hashtags = append(r.Hashtags, s.name(i))
 		case tokenize.Mention:
-			r.Mentions = append(r.Mentions, withoutSign(s.doc.Raw(i)))
+			r.Mentions = append(r.Mentions, s.name(i))
 		}
 	}
 	for _, q := range s.doc.Quantities {
@@ -77,9 +81,24 @@ func (s *Session) listEntities() {
 	}
 }
 
-func withoutSign(tag string) string {
-	_, size := utf8.DecodeRuneInString(tag)
-	return strings.ToLower(tag[size:])
+// name returns a tag in lower case and without its sign. An ASCII one lives in
+// s.names, since allocating it would cost a twentieth of all the work.
+func (s *Session) name(token int) string {
+	tag := s.doc.Raw(token)
+	_, sign := utf8.DecodeRuneInString(tag)
+	start := len(s.names)
+	s.names = append(s.names, tag[sign:]...)
+	name := s.names[start:]
+	for i, c := range name {
+		if c >= utf8.RuneSelf {
+			return strings.ToLower(tag[sign:])
+		}
+		if c-'A' < 26 {
+			c |= 0x20
+		}
+		name[i] = c
+	}
+	return unsafe.String(&name[0], len(name))
 }
 
 func (s *Session) scorer(index int) model.Scorer {

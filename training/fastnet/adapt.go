@@ -26,6 +26,7 @@ func adapt(ctx context.Context, job *recipe.Job) (model.Model, error) {
 
 	job.Progress("adapting", 0, 1, "")
 	var lessons []lesson
+	ridge := job.Settings.Float("adapt-ridge")
 	for _, head := range []*fast.Head{&m.General, &m.Numeric} {
 		var routed []lesson
 		for _, example := range job.Train {
@@ -33,21 +34,19 @@ func adapt(ctx context.Context, job *recipe.Job) (model.Model, error) {
 				routed = append(routed, newLesson(example.Doc, example.Sarcastic, 1))
 			}
 		}
-		refit(m, head, routed, adaptRidge, adaptRidge)
+		refit(m, head, routed, ridge, ridge)
 		lessons = append(lessons, routed...)
 	}
 	settlePriors(m, lessons)
 
 	corrections := newGramModel(bits.TrailingZeros(uint(len(m.Grams))), false)
-	if err := corrections.fit(ctx, lessons, job.Settings.Int("gram-epochs"), job.Settings.Float("gram-rate"), job.Seed); err != nil {
+	if err := corrections.fit(ctx, lessons, job.Settings.Int("gram-epochs"), job.Settings.Float("adapt-rate"), job.Seed); err != nil {
 		return nil, err
 	}
 	corrections.addTo(m, lessons)
 	job.Progress("adapting", 1, 1, "")
 	return m, nil
 }
-
-const adaptRidge = 400
 
 // settlePriors sets each lesson's prior to m's log-odds, shifted to the
 // lessons' own share of sarcasm, which would otherwise seep into common words.

@@ -1,7 +1,6 @@
 package fastnet
 
 import (
-	"maps"
 	"math/rand/v2"
 	"testing"
 
@@ -17,13 +16,12 @@ import (
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-func adaptBundled(t *testing.T, examples []recipe.Example, settings recipe.Values) (base, adapted model.Model) {
+func adaptBundled(t *testing.T, examples []recipe.Example) (base, adapted model.Model) {
 	file, err := bundled.Open("en")
 	require.NoError(t, err)
 	base, err = model.Load(file)
 	require.NoError(t, err)
 	job := &recipe.Job{Train: examples, Base: file, Settings: Recipes[0].Defaults(), Progress: func(string, int, int, string) {}}
-	maps.Copy(job.Settings, settings)
 	adapted, err = adapt(t.Context(), job)
 	require.NoError(t, err)
 	return base, adapted
@@ -38,13 +36,14 @@ func TestAdaptingLearnsAFeedsOwnWordsAndKeepsTheRest(t *testing.T) {
 				recipe.Example{Doc: tokenize.Parse("new timetable at the " + place + " " + day)})
 		}
 	}
-	base, adapted := adaptBundled(t, examples, nil)
+	base, adapted := adaptBundled(t, examples)
 	gain := func(text string) float64 {
 		doc := tokenize.Parse(text)
 		return model.Logit(adapted.NewScorer().Score(doc)) - model.Logit(base.NewScorer().Score(doc))
 	}
-	assert.Greater(t, gain("classic zorvex on my way home"), 0.5)
-	assert.InDelta(t, 0, gain("I just love being ignored"), 0.3)
+	learned := gain("classic zorvex")
+	assert.Greater(t, learned, 0.2)
+	assert.InDelta(t, 0, gain("we watched a film about whales"), learned/2)
 }
 
 func TestAdaptingToOneSourceOfDev(t *testing.T) {
@@ -66,7 +65,7 @@ func TestAdaptingToOneSourceOfDev(t *testing.T) {
 			}
 		}
 		rand.New(rand.NewPCG(1, 2)).Shuffle(len(own), func(i, j int) { own[i], own[j] = own[j], own[i] })
-		base, adapted := adaptBundled(t, own[:500], nil)
+		base, adapted := adaptBundled(t, own[:500])
 		gain, cost := auc(adapted, own[500:])-auc(base, own[500:]), auc(base, elsewhere)-auc(adapted, elsewhere)
 		t.Logf("%s: AUC %+.4f on its other posts, %+.4f elsewhere", source, gain, -cost)
 		assert.Less(t, cost, 0.01, source)

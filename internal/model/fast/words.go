@@ -2,6 +2,7 @@ package fast
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/deadpan/deadpan/internal/tokenize"
@@ -29,30 +30,29 @@ var (
 // how a corpus was collected than of its posts. All numbers of one unit are
 // one word, since their size is weighed elsewhere.
 func AppendWords(words []Word, doc *tokenize.Doc) []Word {
-	quantities := doc.Quantities
+	count, quantities := len(words), doc.Quantities
+	words = slices.Grow(words, len(doc.Tokens))[:count+len(doc.Tokens)]
 	for i := range doc.Tokens {
 		token := &doc.Tokens[i]
 		key := token.Hash
-		switch token.Kind {
-		case tokenize.Word:
-			if key == hashRetweet {
-				continue
-			}
-		case tokenize.Link, tokenize.Mention:
-			continue
-		case tokenize.Hashtag:
+		if token.Kind == tokenize.Hashtag {
 			key = tokenize.Mix(hashtagSalt, key)
-		case tokenize.Number:
+		} else if token.Kind == tokenize.Number {
 			key, quantities = tokenize.Mix(numberKey, tokenize.Hash(quantities[0].Unit)), quantities[1:]
-		case tokenize.Punctuation:
-			if key == hashColon && len(words) == 0 {
-				continue
-			}
 		}
-		words = append(words, Word{key, int32(i), token.Case == tokenize.Upper})
+		// Writing every token and counting only some spares the CPU a guess.
+		word := &words[count]
+		word.Key, word.Token, word.Shout = key, int32(i), token.Case == tokenize.Upper
+		step := 1 &^ (unreadKinds >> token.Kind)
+		if key == hashRetweet || count == 0 && key == hashColon {
+			step = 0
+		}
+		count += step
 	}
-	return words
+	return words[:count]
 }
+
+const unreadKinds int = 1<<tokenize.Link | 1<<tokenize.Mention
 
 // AppendContextGrams appends the hashes of the n-grams that depend on where a
 // word stands: pairs, with the post's two ends, and words in capitals. One more
