@@ -1,6 +1,5 @@
 """Writes the benchmarks' input files, once, from the corpora."""
 
-import csv
 import gzip
 import itertools
 import json
@@ -30,8 +29,7 @@ def rows(data: Path, name: str, count: int | None = None) -> Iterator[Row]:
 def write(path: Path, lines: Iterable[str]) -> Path:
     if not path.exists():
         partial = path.with_suffix(".partial")
-        opener = gzip.open if path.suffix == ".gz" else open
-        with opener(partial, "wt", encoding="utf-8", newline="") as file:
+        with partial.open("w", encoding="utf-8", newline="") as file:
             file.writelines(line + "\n" for line in lines)
         partial.rename(path)
     return path
@@ -48,22 +46,6 @@ def as_json(posts: Iterable[Row]) -> Iterator[str]:
 
 def as_text(posts: Iterable[Row]) -> Iterator[str]:
     return ("a " + " ".join(post["text"].split()) for post in posts)
-
-
-def as_array(posts: Iterable[Row]) -> Iterator[str]:
-    yield "["
-    yield from ("," * min(i, 1) + line for i, line in enumerate(as_json(posts)))
-    yield "]"
-
-
-def as_csv(posts: Iterable[Row]) -> Iterator[str]:
-    class Echo:
-        def write(self, line: str) -> str:
-            return line.removesuffix("\r\n")
-
-    writer = csv.writer(Echo())
-    yield "id,text"
-    yield from (writer.writerow([post["id"], post["text"]]) for post in posts)
 
 
 def reworded(posts: Iterable[Row], texts: Iterable[str]) -> Iterator[Row]:

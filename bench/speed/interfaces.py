@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from inputs import Row, as_array, as_csv, as_json, as_text, essays, reworded, rows, write
+from inputs import Row, as_json, as_text, essays, reworded, rows, write
 from timing import Command, medians
 
 POSTS = 200_000  # in the larger input
@@ -12,9 +12,11 @@ LABELLED = 50_000
 EMOJI = "so good 🙄🙄 👩🏽‍💻 🇮🇳 ❤️ 😂😂😂 #mood"
 
 
-def commands(deadpan: Path, shared: Path, work: Path, share: int) -> dict[str, tuple[int, Command]]:
+def commands(
+    deadpan: Path, data: Path, work: Path, share: int
+) -> dict[str, tuple[int, Command]]:
     """Each case with its number of posts, at one share-th of the full size."""
-    data, posts, labelled = shared / "data", POSTS // share, LABELLED // share
+    posts, labelled = POSTS // share, LABELLED // share
 
     def tweets() -> Iterator[Row]:
         return rows(data, "en/ordinary-test", posts)
@@ -24,11 +26,6 @@ def commands(deadpan: Path, shared: Path, work: Path, share: int) -> dict[str, t
 
     def replay(name: str, form: Callable[[], Iterator[str]], *flags: str) -> Command:
         return Command([deadpan, "replay", file(name, form()), *flags])
-
-    def payloads() -> Iterator[str]:
-        grab = (shared / "formats/v1_stream/archive_grab_2017.jsonl").read_text("utf-8")
-        full = [line for line in grab.split("\n") if '"created_at"' in line]
-        return itertools.islice(itertools.cycle(full), labelled)
 
     def plain() -> Iterator[str]:
         return as_json(tweets())
@@ -40,29 +37,59 @@ def commands(deadpan: Path, shared: Path, work: Path, share: int) -> dict[str, t
     out = work / "out"
     return {
         "replay, JSON Lines": (posts, replay("tweets.jsonl", plain)),
-        "replay, gzipped": (posts, replay("tweets.jsonl.gz", plain)),
-        "replay, one JSON array": (posts, replay("array.json", lambda: as_array(tweets()))),
-        "replay, CSV": (posts, replay("tweets.csv", lambda: as_csv(tweets()))),
         "replay, plain text": (posts, Command([deadpan, "replay", lines])),
-        "replay, full v1.1 payloads": (labelled, replay("payloads.jsonl", payloads)),
         "replay, to CSV": (posts, replay("tweets.jsonl", plain, "--out", f"{out}.csv")),
-        "replay, two-word posts": (posts, replay("short.jsonl", lambda: as_json(short))),
-        "replay, 10,000-character posts": (posts // 100, replay("essays.jsonl", lambda: as_json(essays(tweets())))),
+        "replay, two-word posts": (
+            posts,
+            replay("short.jsonl", lambda: as_json(short)),
+        ),
+        "replay, 10,000-character posts": (
+            posts // 100,
+            replay("essays.jsonl", lambda: as_json(essays(tweets()))),
+        ),
         "replay, emoji": (posts, replay("emoji.jsonl", lambda: as_json(emoji))),
-        "replay, Tamil": (posts, replay("tamil.jsonl", lambda: as_json(rows(data, "tamil/dev", posts)))),
-        "replay --explain": (labelled, Command([deadpan, "replay", train, "--explain"])),
+        "replay, Tamil": (
+            posts,
+            replay("tamil.jsonl", lambda: as_json(rows(data, "tamil/dev", posts))),
+        ),
+        "replay --explain": (
+            labelled,
+            Command([deadpan, "replay", train, "--explain"]),
+        ),
         "classify": (posts, Command([deadpan, "classify"], stdin=lines)),
-        "corpus": (labelled, Command([deadpan, "corpus", train, "--untagged", "negative", "--out", out])),
+        "corpus": (
+            labelled,
+            Command([deadpan, "corpus", train, "--untagged", "negative", "--out", out]),
+        ),
         "eval": (labelled, Command([deadpan, "eval", "--data", train])),
-        "train": (labelled, Command([deadpan, "train", "--recipe", "default", "--data", train, "--out", f"{out}.model"])),
+        "train": (
+            labelled,
+            Command(
+                [
+                    deadpan,
+                    "train",
+                    "--recipe",
+                    "default",
+                    "--data",
+                    train,
+                    "--out",
+                    f"{out}.model",
+                ]
+            ),
+        ),
     }
 
 
-def compare(deadpan: Path, shared: Path, work: Path, rounds: int) -> None:
-    large, small = (commands(deadpan, shared, work, share) for share in (1, 10))
-    slow, quick = (medians({n: c for n, (_, c) in cases.items()}, rounds) for cases in (large, small))
+def compare(deadpan: Path, data: Path, work: Path, rounds: int) -> None:
+    large, small = (commands(deadpan, data, work, share) for share in (1, 10))
+    slow, quick = (
+        medians({n: c for n, (_, c) in cases.items()}, rounds)
+        for cases in (large, small)
+    )
     print("\nOne core, start included.\n")
-    print("| Command | Posts | Posts a second | Time against a tenth of the input | Peak, MB |")
+    print(
+        "| Command | Posts | Posts a second | Time against a tenth of the input | Peak, MB |"
+    )
     print("|---|---|---|---|---|")
     for name, (posts, _) in large.items():
         seconds = slow[name].seconds
