@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"runtime"
 	"slices"
 	"time"
 
@@ -78,11 +79,12 @@ func (c *Client) newFetcher(activity string, start, stop offsets) *fetcher {
 	return f
 }
 
-// The most that one read returns.
-const (
-	readRecords = 2048
-	readBytes   = 1 << 20
-)
+// readLimits bound one read. A batch is in flight for each core, so they shrink
+// as the cores grow, and memory stays the same.
+func readLimits() (records, bytes int) {
+	shares := min(max(runtime.GOMAXPROCS(0), 8), 128)
+	return 16384 / shares, 8 << 20 / shares
+}
 
 // read appends the records at hand, waiting only if there is no progress at
 // all, and notes in reached where reading would go on. Markers and gaps are
@@ -98,6 +100,7 @@ func (f *fetcher) read(ctx context.Context, records []Record, reached offsets) (
 		return records, err
 	}
 	var record Record
+	readRecords, readBytes := readLimits()
 	for size := 0; f.holding() && size < readBytes && len(records) < readRecords; {
 		if f.current.left == 0 {
 			f.current, f.waiting = f.waiting[0].open(), f.waiting[1:]
