@@ -37,6 +37,7 @@ configure() {
 		listeners=PLAINTEXT://127.0.0.1:$port,CONTROLLER://127.0.0.1:$((port + 10))
 		log.dirs=$dir/$node/data
 		auto.create.topics.enable=false
+		initial.broker.registration.timeout.ms=300000
 		group.min.session.timeout.ms=1000
 		group.initial.rebalance.delay.ms=0
 		default.replication.factor=$count
@@ -58,7 +59,7 @@ launch() {
 }
 
 await() {
-	for _ in {1..900}; do
+	for _ in {1..1500}; do
 		grep -q 'Kafka Server started' "$dir/$1/log" && return
 		kill -0 "$(<"$dir/$1/pid")" 2>/dev/null || break
 		sleep 0.2
