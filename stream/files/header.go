@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/deadpan/deadpan/stream/payload"
@@ -50,74 +51,137 @@ func filled(cells [][]byte) (n int) {
 	return n
 }
 
-// findHeader takes the first row that names a text column, preferring one with
-// several columns that the next row has too. Without that evidence, only a
-// file whose name says so is a table.
+// findHeader returns nil if head names no text column and is of no known layout.
+// Only a file whose name says so is taken for a table on weak evidence.
 func (s *Source) findHeader(head []byte, namedTable bool) (best *header) {
-	const severalColumns, sameWidth, severalKnown = 4, 2, 1
+	if isNumber(s.options.Payload.TextField) {
+		return s.numberColumns(head)
+	}
 	bestScore := -1
-	consider := func(h *header, score int) {
-		if (namedTable || score >= severalColumns+sameWidth) && (score > bestScore || score == bestScore && h.end < best.end) {
-			best, bestScore = h, score
-		}
-	}
 	for _, separator := range []byte(separators) {
-		var last *header
-		rows, score := 0, 0
-		for cells, end := range rowsIn(head, separator) {
-			if last != nil && len(cells) == len(last.names) {
-				score += sameWidth
+		rows := firstRows(head, separator)
+		for i, r := range rows[:min(len(rows), maxRowsAboveHeader)] {
+			h := s.newHeader(r.cells, separator, r.end)
+			if h.Text < 0 {
+				continue
 			}
-			if last != nil {
-				consider(last, score)
+			score, sure := h.evidence(rows, i)
+			if score >= 0 && (namedTable || sure) && (score > bestScore || score == bestScore && h.end < best.end) {
+				best, bestScore = h, score
 			}
-			if last, rows = nil, rows+1; rows > maxRowsAboveHeader {
-				break
-			}
-			if last, score = s.asHeader(cells, separator, end, rows == 1), 0; last != nil && len(cells) > 1 && filled(cells) > 1 {
-				score = severalColumns + min(last.Known-1, severalKnown)
-			}
-		}
-		if last != nil && last.Known > 1 {
-			score += sameWidth // a header with no rows
-		}
-		if last != nil {
-			consider(last, score)
 		}
 	}
-	if best != nil && len(best.names) == 1 {
+	if best == nil {
+		return s.findSentiment140(head)
+	}
+	if len(best.names) == 1 {
 		best.separator = '\n'
 	}
 	return best
 }
 
-// asHeader returns nil unless cells name a text column, or are the first row of
-// a table without a header.
-func (s *Source) asHeader(cells [][]byte, separator byte, end int, first bool) *header {
-	if len(cells) > maxColumns {
-		return nil
+type tableRow struct {
+	cells      []string
+	filled     int
+	start, end int
+}
+
+func firstRows(head []byte, separator byte) (rows []tableRow) {
+	start := 0
+	for cells, end := range rowsIn(head, separator) {
+		if len(rows) > maxRowsAboveHeader || len(cells) > maxColumns {
+			break
+		}
+		r := tableRow{filled: filled(cells), start: start, end: end}
+		for _, cell := range cells {
+			r.cells = append(r.cells, string(cell))
+		}
+		rows, start = append(rows, r), end
 	}
+	return rows
+}
+
+func (s *Source) newHeader(cells []string, separator byte, end int) *header {
 	h := &header{separator: separator, end: end}
 	for _, cell := range cells {
-		h.names = append(h.names, strings.TrimSpace(string(cell)))
+		h.names = append(h.names, strings.TrimSpace(cell))
 	}
-	if h.Columns = s.decoder.Columns(h.names); h.Text >= 0 {
-		return h
+	h.Columns = s.decoder.Columns(h.names)
+	return h
+}
+
+// evidence scores row i as the header, or gives -1 where it looks like data or
+// prose that happens to hold a word such as "comment".
+func (h *header) evidence(rows []tableRow, i int) (score int, sure bool) {
+	row, severalKnown := rows[i], h.Known > 1
+	if !severalKnown && i > 0 && slices.ContainsFunc(rows[:i], func(above tableRow) bool { return above.filled >= max(row.filled, 2) }) {
+		return -1, false
 	}
-	switch h.end = 0; {
-	case !first:
-		return nil
-	case isNumber(s.options.Payload.TextField):
-		for i := range h.names {
-			h.names[i] = strconv.Itoa(i + 1)
+	fits := i+1 < len(rows) && len(rows[i+1].cells) == len(row.cells) || i+1 == len(rows) && severalKnown
+	for _, sign := range []bool{row.filled > 1, fits, severalKnown} { // the weightiest first
+		if score *= 2; sign {
+			score++
 		}
-	case len(cells) == len(sentiment140Columns) && slices.Contains([]string{"0", "2", "4"}, h.names[0]) && strings.Contains(h.names[2], ":"):
-		h.names = sentiment140Columns
 	}
-	if h.Columns = s.decoder.Columns(h.names); h.Text >= 0 {
-		return h
+	return score, len(row.cells) > 1 && (severalKnown || fits && i == 0 && !strings.HasPrefix(row.cells[1], " "))
+}
+
+// numberColumns names the columns of a table without a header 1, 2, 3.
+func (s *Source) numberColumns(head []byte) (best *header) {
+	for _, separator := range []byte(separators) {
+		rows := firstRows(head, separator)
+		if len(rows) == 0 || best != nil && !sameWidth(rows) {
+			continue
+		}
+		names := rows[0].cells
+		for i := range names {
+			names[i] = strconv.Itoa(i + 1)
+		}
+		if h := s.newHeader(names, separator, 0); h.Text >= 0 && (best == nil || len(names) > 1) {
+			best = h
+		}
+	}
+	return best
+}
+
+func sameWidth(rows []tableRow) bool {
+	return !slices.ContainsFunc(rows[:len(rows)-1], func(r tableRow) bool { return len(r.cells) != len(rows[0].cells) }) // the last may be cut
+}
+
+// findSentiment140 knows that corpus by its dates, as it has no header.
+func (s *Source) findSentiment140(head []byte) *header {
+	const width, dateColumn = 6, 2
+	for _, separator := range []byte(separators) {
+		rows := firstRows(head, separator)
+		if !slices.ContainsFunc(rows, func(r tableRow) bool {
+			if len(r.cells) < width || r.filled > width {
+				return false
+			}
+			_, err := time.Parse(time.UnixDate, strings.TrimSpace(r.cells[dateColumn]))
+			return err == nil
+		}) {
+			continue
+		}
+		start := rows[max(0, slices.IndexFunc(rows, func(r tableRow) bool { return r.filled > width/2 }))].start
+		if h := s.newHeader(sentiment140Columns, separator, start); h.Text >= 0 {
+			return h
+		}
 	}
 	return nil
+}
+
+// looksTabular recognises a table by its even rows, so that one whose text column
+// is unknown is not scored line by line. Prose has a space after a comma.
+func looksTabular(head []byte) bool {
+	const leastRows = 4
+	for _, separator := range []byte(",\t") {
+		rows := firstRows(head, separator)
+		if len(rows) >= leastRows && len(rows[0].cells) > 1 && sameWidth(rows) && (separator == '\t' || len(rows[0].cells) > 2 &&
+			!slices.ContainsFunc(rows[0].cells, func(cell string) bool { return strings.Contains(cell, " ") })) {
+			return true
+		}
+	}
+	return false
 }
 
 const maxColumns = 16_384 // as in Excel

@@ -35,7 +35,7 @@ func (s *Source) readTable(w *window, namedTable bool) bool {
 	head := w.data[:min(len(w.data), readBytes)]
 	h := s.findHeader(head, namedTable)
 	switch {
-	case h == nil && !namedTable:
+	case h == nil && !namedTable && s.options.Payload.TextField == "" && !looksTabular(head):
 		return false
 	case h == nil:
 		w.reject(w.place, nil, s.noHeaderError(head))
@@ -153,7 +153,7 @@ func (t *table) readRow(row []byte, err error) {
 func (t *table) isFiller(cells [][]byte) bool {
 	if t.Text < len(cells) {
 		if text := bytes.TrimSpace(cells[t.Text]); len(text) > 0 {
-			return t.end > 0 && len(cells) > 1 && string(text) == t.names[t.Text] &&
+			return len(cells) > 1 && string(text) == t.names[t.Text] &&
 				slices.EqualFunc(cells[1:], t.names[1:], func(cell []byte, name string) bool { return string(bytes.TrimSpace(cell)) == name })
 		}
 	}

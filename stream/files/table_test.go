@@ -62,6 +62,27 @@ func TestTablesWithoutAKnownHeader(t *testing.T) {
 	assert.NotRegexp(t, "words", readPaths(t, Options{Payload: payload.Options{NoText: true}}, "f.csv").rejects)
 }
 
+func TestProseAndTablesAreToldApart(t *testing.T) {
+	for _, prose := range []string{"first\nText, please\nyes, sure\n", "Comment, if you dare\nno, thanks\n", strings.Repeat("well, well, well\n", 5)} {
+		assert.Equal(t, strings.Split(strings.TrimSpace(prose), "\n"), readFile(t, "f.txt", prose).texts())
+	}
+	for _, unknown := range []string{strings.Repeat("7\t0\tsome words\n", 5), "n,kind,words\n" + strings.Repeat("1,comment,some words\n", 5)} {
+		r := readFile(t, "f.txt", unknown)
+		assert.Empty(t, r.posts)
+		assert.Regexp(t, "--text-field", r.rejects)
+		assert.Contains(t, readPaths(t, Options{Payload: payload.Options{TextField: "3"}}, "f.txt").texts(), "some words")
+	}
+}
+
+func TestSentiment140IsKnownWithOrWithoutAHeader(t *testing.T) {
+	const rows = ";1;;NO_QUERY;ana;a;\n4;2;Mon Apr 06 22:19:45 PDT 2009;NO_QUERY;bo;b;\n"
+	for _, above := range []string{"", "My export;;\n\n", "target;ids;date;flag;user;text;\n"} {
+		r := readFile(t, "f.csv", above+rows)
+		require.Equal(t, []string{"a", "b"}, r.texts(), above)
+		assert.Equal(t, []string{"2", "bo", "twitter"}, []string{r.posts[1].ID, r.posts[1].Author, r.posts[1].Platform})
+	}
+}
+
 func TestAColumnSettlesTheOrderOfItsDates(t *testing.T) {
 	assert.Equal(t, "2020-03-02 09:30", readFile(t, "f.csv", "text,date\na,02-03-2020 9:30\nb,16-03-2020\n").posts[0].CreatedAt.Format("2006-01-02 15:04"))
 	assert.Equal(t, time.February, readFile(t, "f.csv", "text,date\na,02/03/2020\nb,03/16/2020\n").posts[0].CreatedAt.Month())

@@ -14,6 +14,7 @@ var (
 	// ErrEncoding rejects bytes that are not text.
 	ErrEncoding = errors.New("not UTF-8 text; for a file in another encoding, name it with --encoding, such as windows-1252")
 
+	errControl  = errors.New("not text: it holds control bytes such as NUL; for a file in UTF-16, name that with --encoding")
 	errShape    = errors.New("JSON of an unknown shape; name the field that holds the text with --text-field")
 	errLongText = fmt.Errorf("the text is longer than the limit of %d KiB", MaxTextBytes>>10)
 	errItems    = fmt.Errorf("the record holds more than the limit of %d posts", MaxItems)
@@ -251,7 +252,7 @@ func (d *Decoder) plainText(text []byte, around *surroundings) error {
 	case len(text) > MaxTextBytes:
 		return errLongText
 	case slices.ContainsFunc(text, IsBinary):
-		return ErrEncoding
+		return errControl
 	}
 	post := d.add(KindPost)
 	post.Text = d.strings.keep(text)

@@ -47,7 +47,7 @@ func (r timeReader) parse(value string) (time.Time, error) {
 			return t, nil
 		}
 	}
-	before, clock, after, ok := cutClock(value)
+	before, clock, after, ok := cutClock(strings.Map(plainSpace, value))
 	if !ok {
 		return time.Time{}, errBadDate
 	}
@@ -62,6 +62,14 @@ func (r timeReader) parse(value string) (time.Time, error) {
 		return time.Time{}, err
 	}
 	return r.place(day.Add(clock), zone)
+}
+
+// Browsers and macOS write no-break spaces into dates.
+func plainSpace(r rune) rune {
+	if r == '\u00a0' || r == '\u202f' {
+		return ' '
+	}
+	return r
 }
 
 // Seconds have 9 or 10 digits from 1973 to 2286, and each finer unit three more.
