@@ -1,6 +1,7 @@
 package stream
 
 import (
+	"bytes"
 	"strings"
 
 	"github.com/deadpan/deadpan/detector"
@@ -17,7 +18,7 @@ func appendRaw(b []byte, batch *Batch, i int, options *payload.Options) []byte {
 		i+1 < len(batch.Outcomes) && batch.Outcomes[i+1].Message == outcome.Message
 	post := &outcome.Post
 	switch {
-	case !shared && !message.Text && message.Post == nil && !options.NamesFields():
+	case !shared && !message.Text && bytes.HasPrefix(message.Value, []byte("{")) && !options.NamesFields():
 		return jsonscan.AppendOneLine(b, message.Value)
 	case outcome.Kind == Deleted:
 		return append(appendString(append(b, `{"delete":{"status":{"id_str":`...), post.ID), "}}}"...)

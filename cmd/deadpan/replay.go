@@ -49,7 +49,7 @@ goes on, and then exits with status 3.`,
 	flags.StringVar(&r.topic.Topic, "out-topic", "", "Kafka `topic` for the results")
 	flags.BoolVar(&r.pipeline.options.Raw, "raw", false, "send the posts on unlabelled, as for the input topic of 'deadpan run'")
 	flags.Float64Var(&r.rate, "rate", 0, "at most so many `posts` a second (default: no limit)")
-	flags.StringVar(&r.deletesOut, "deletes-out", "", "`file` for the ids of deleted posts; with --out-topic, a name without an ending or a slash is a topic for their tombstones")
+	flags.StringVar(&r.deletesOut, "deletes-out", "", "`file` for the ids of deleted posts; with --out-topic, a name unlike ./ids or ids.txt is a topic for tombstones")
 	addSwitchFlag(command, &r.topic.SkipDeletes, "deletes", "tombstone", "skip", "what a deletion becomes on --out-topic")
 	flags.BoolVar(&r.topic.CreateTopics, "create-topics", false, "create missing topics, with the cluster's defaults")
 	flags.StringVar((*string)(&r.topic.Compression), "compression", "snappy", "`codec` on --out-topic: none, gzip, snappy, lz4 or zstd")

@@ -8,7 +8,7 @@ const formulaStarts = "=+-@\t\r"
 // TextCell returns a CSV cell that a spreadsheet keeps as text: one that would
 // start a formula gets a leading apostrophe. The table reader removes it.
 func TextCell(text string) string {
-	if needsGuard(text) {
+	if needsGuard(text) || guardsNumber(text) {
 		return "'" + text
 	}
 	return text
@@ -17,7 +17,7 @@ func TextCell(text string) string {
 // IDCell is TextCell for ids. It also guards digits that a spreadsheet would
 // round, show with an exponent or strip of their leading zeros.
 func IDCell(id string) string {
-	if fragileNumber(strings.TrimLeft(id, "'")) {
+	if fragileNumber(id) {
 		return "'" + id
 	}
 	return TextCell(id)
@@ -29,6 +29,10 @@ func needsGuard(text string) bool {
 	return text != "" && strings.IndexByte(formulaStarts, text[0]) >= 0
 }
 
+func guardsNumber(text string) bool {
+	return strings.HasPrefix(text, "'") && fragileNumber(strings.TrimLeft(text, "'"))
+}
+
 func fragileNumber(id string) bool {
 	const exponentFrom = 12
 	return (len(id) >= exponentFrom || len(id) > 1 && id[0] == '0') && strings.Trim(id, "0123456789") == ""
@@ -38,7 +42,7 @@ func fragileNumber(id string) bool {
 func unguarded(cell []byte) []byte {
 	switch {
 	case len(cell) < 2:
-	case cell[0] == '\'' && (needsGuard(string(cell)) || fragileNumber(strings.TrimLeft(string(cell), "'"))):
+	case cell[0] == '\'' && (needsGuard(string(cell)) || guardsNumber(string(cell))):
 		return cell[1:]
 	case len(cell) > 3 && cell[0] == '=' && cell[1] == '"' && cell[len(cell)-1] == '"' && isNumber(string(cell[2:len(cell)-1])):
 		return cell[2 : len(cell)-1]

@@ -89,7 +89,7 @@ type tableRow struct {
 func firstRows(head []byte, separator byte) (rows []tableRow) {
 	start := 0
 	for cells, end := range rowsIn(head, separator) {
-		if len(rows) > maxRowsAboveHeader || len(cells) > maxColumns {
+		if len(rows) > maxRowsAboveHeader {
 			break
 		}
 		r := tableRow{filled: filled(cells), start: start, end: end}
@@ -183,8 +183,6 @@ func looksTabular(head []byte) bool {
 	}
 	return false
 }
-
-const maxColumns = 16_384 // as in Excel
 
 func isNumber(s string) bool { return s != "" && strings.Trim(s, "0123456789") == "" }
 

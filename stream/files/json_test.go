@@ -82,6 +82,12 @@ func TestDamageCostsOnlyItsRecord(t *testing.T) {
 	}
 }
 
+func TestJSONWithABadFirstLineIsNotTakenForText(t *testing.T) {
+	r := readFile(t, "part-0002", `of a record"}`+"\n"+jsonLayouts["lines"])
+	assert.Equal(t, textsABC, r.texts())
+	assert.Len(t, r.rejects, 1)
+}
+
 func TestPlainText(t *testing.T) {
 	r := readFile(t, "f.txt", "[sighs] text, again\r\n\r\n  \n{\"text\":\"as typed\"}\ncaf\xe9\nlast")
 	assert.Equal(t, []string{"[sighs] text, again", `{"text":"as typed"}`, "last"}, r.texts())

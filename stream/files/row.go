@@ -3,9 +3,15 @@ package files
 import (
 	"bytes"
 	"errors"
+	"fmt"
 )
 
-var errOpenQuote = errors.New("a quote is never closed")
+const maxColumns = 16_384 // as in Excel
+
+var (
+	errOpenQuote = errors.New("a quote is never closed")
+	errColumns   = fmt.Errorf("the row has more than the limit of %d cells", maxColumns)
+)
 
 // rowParser splits the rows of a table. Unlike encoding/csv it keeps a stray
 // quote from swallowing the rows after it, and bounds a row's size.
@@ -28,6 +34,9 @@ func (p *rowParser) parse(data []byte, final bool) (int, error) {
 	}
 	p.cells, p.unquoted, p.strays = p.cells[:0], p.unquoted[:0], false
 	for at := 0; ; at++ {
+		if len(p.cells) == maxColumns {
+			return min(lineEnd+1, len(data)), errColumns
+		}
 		start := at
 		for at < lineEnd && data[at] == ' ' {
 			at++

@@ -53,6 +53,12 @@ func TestStrayQuotesSwallowNoRows(t *testing.T) {
 	assert.Equal(t, []string{`say "hi" ok`, `say "hi"`}, readFile(t, "f.csv", "id,text\n1,\"say \"hi\" ok\"\n2,\"say \\\"hi\\\"\"\n").texts())
 }
 
+func TestARowHasALimit(t *testing.T) {
+	r := readFile(t, "f.csv", "id,text\n"+strings.Repeat(",", 2*maxColumns)+"\n2,b\n")
+	assert.Equal(t, []string{"b"}, r.texts())
+	assert.Regexp(t, "f.csv:2: .*limit", r.rejects)
+}
+
 func TestTablesWithoutAKnownHeader(t *testing.T) {
 	assert.Equal(t, []string{"a, b", "c"}, readFile(t, "f.csv", "Tweet\na, b\n\"c\"\n").texts())
 	assert.Regexp(t, `--text-field`, readFile(t, "f.csv", "n,words\n1,a\n").rejects)

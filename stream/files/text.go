@@ -61,7 +61,7 @@ func (s *Source) readText(in input) {
 		s.rejectFile(in.name, errBinary)
 		w.err = io.EOF
 	case len(head) == 0 && w.err != nil:
-	case namedJSON || named(".js"):
+	case namedJSON || named(".js") || !namedTable && mostlyJSON(head):
 		w.readJSON(nil)
 	case !s.readTable(w, namedTable):
 		w.readLines()
@@ -122,6 +122,12 @@ func opensJSON(head []byte) bool {
 	rest = bytes.TrimLeft(rest, " \t\r\n")
 	return ok && (len(rest) == 0 || strings.IndexByte(`"'}`, rest[0]) >= 0) || bytes.HasPrefix(head, []byte(`"{\"`)) ||
 		inArray && (len(head) == 0 || string(bytes.TrimSpace(head)) == "]")
+}
+
+// mostlyJSON recognises JSON Lines whose first line is a remark, or the end of a record.
+func mostlyJSON(head []byte) bool {
+	objects := bytes.Count(head, []byte("\n{\""))
+	return objects > 0 && 2*objects > bytes.Count(bytes.TrimSpace(head), []byte{'\n'})
 }
 
 // A stray control character spoils only its record.

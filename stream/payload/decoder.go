@@ -17,11 +17,15 @@ var (
 	errControl  = errors.New("not text: it holds control bytes such as NUL; for a file in UTF-16, name that with --encoding")
 	errShape    = errors.New("JSON of an unknown shape; name the field that holds the text with --text-field")
 	errLongText = fmt.Errorf("the text is longer than the limit of %d KiB", MaxTextBytes>>10)
-	errItems    = fmt.Errorf("the record holds more than the limit of %d posts", MaxItems)
+	errItems    = fmt.Errorf("the record holds more than the limit of %d posts, or of %d MiB that its posts share", MaxItems, maxSharedBytes>>20)
 	errWrapped  = fmt.Errorf("envelopes and retweets are nested deeper than the limit of %d levels", maxLevels)
 )
 
-const maxLevels = 8
+const (
+	maxLevels = 8
+	// Each post of a page may repeat a large part of it: an included tweet, or a kept field.
+	maxSharedBytes = 4 * MaxRecordBytes
+)
 
 // Decoder reads payloads on one goroutine.
 type Decoder struct {
@@ -34,6 +38,7 @@ type Decoder struct {
 	levels  [maxLevels]*jsonscan.Found // the payload, and the envelopes around it
 	posts   []Post
 	room    int // for so many more items
+	shared  int // bytes
 	failure error
 	failed  int
 	warned  []error
@@ -45,6 +50,9 @@ type Decoder struct {
 func NewDecoder(options Options) *Decoder {
 	d := &Decoder{options: options, times: timeReader{options.TimeFormat, options.Timezone}}
 	d.matcher.rules = compileRules(&d.paths, &d.options)
+	for _, key := range []string{"retweeted_status", "reblog", "data", "payload", "tweet"} {
+		d.paths.Nest(key)
+	}
 	d.keep = newKeeper(&d.paths, options.Keep, options.NoText)
 	return d
 }
@@ -65,7 +73,7 @@ func (d *Decoder) Decode(posts []Post, value []byte) ([]Post, error) {
 	if !utf8.Valid(value) {
 		return posts, ErrEncoding
 	}
-	d.posts, d.room, d.failure, d.failed = posts, MaxItems, nil, 0
+	d.posts, d.room, d.shared, d.failure, d.failed = posts, MaxItems, 0, nil, 0
 	err := d.anyValue(bytes.TrimPrefix(value, []byte("\uFEFF")), &surroundings{})
 	switch {
 	case err != nil:
@@ -88,7 +96,7 @@ func (d *Decoder) DecodeText(posts []Post, value []byte) ([]Post, error) {
 	if !utf8.Valid(value) {
 		return posts, ErrEncoding
 	}
-	d.posts = posts
+	d.posts, d.room = posts, 1
 	if err := d.plainText(value, &surroundings{}); err != nil {
 		return posts, err
 	}
@@ -105,15 +113,18 @@ type surroundings struct {
 }
 
 func (d *Decoder) anyValue(value []byte, around *surroundings) error {
-	trimmed := bytes.TrimSpace(value)
+	trimmed := value
+	if len(value) < 2 || value[0] != '{' || value[len(value)-1] != '}' {
+		trimmed = bytes.TrimSpace(value)
+	}
 	switch {
 	case len(trimmed) == 0:
 		d.add(KindSkipped)
 		return nil
-	case !looksLikeJSON(trimmed):
+	case !bytes.HasPrefix(trimmed, []byte(`{"`)) && !looksLikeJSON(trimmed):
 		return d.plainText(bytes.TrimRight(value, "\r\n"), around)
 	}
-	for len(trimmed) > 0 {
+	for len(trimmed) > 0 && d.room >= 0 {
 		length, err := d.item(trimmed, *around)
 		if err != nil {
 			return err
@@ -181,6 +192,9 @@ func (d *Decoder) item(data []byte, around surroundings) (int, error) {
 func (d *Decoder) found(level int) *jsonscan.Found {
 	if d.levels[level] == nil {
 		d.levels[level] = new(jsonscan.Found)
+		if level > 0 && d.levels[level-1] != nil {
+			d.levels[level-1].Inner = d.levels[level]
+		}
 	}
 	return d.levels[level]
 }
@@ -231,11 +245,15 @@ func (d *Decoder) unwrap(value jsonscan.Value, around surroundings) {
 }
 
 func (d *Decoder) add(kind Kind) *Post {
-	if d.room--; d.room < 0 && len(d.posts) > 0 {
-		d.posts = d.posts[:len(d.posts)-1] // the record is rejected, so stop growing
-	}
+	d.room--
 	d.posts = append(d.posts, Post{Kind: kind})
 	return &d.posts[len(d.posts)-1]
+}
+
+func (d *Decoder) share(size int) {
+	if d.shared += size; d.shared > maxSharedBytes {
+		d.room = -1
+	}
 }
 
 func (d *Decoder) fail(err error) {

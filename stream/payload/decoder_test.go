@@ -148,6 +148,13 @@ func TestRejections(t *testing.T) {
 	}
 }
 
+func TestAPageCannotMultiplyALargeTweet(t *testing.T) {
+	const retweet = `{"text":"x","referenced_tweets":[{"type":"retweeted","id":"1"}]}`
+	page := `{"data":[` + strings.Repeat(retweet+",", 1000) + retweet + `],"includes":{"tweets":[{"id":"1","text":"` + strings.Repeat("x", MaxTextBytes) + `"}]}}`
+	_, err := NewDecoder(Options{}).Decode(nil, []byte(page))
+	assert.ErrorIs(t, err, errItems)
+}
+
 func TestAPageKeepsItsGoodPosts(t *testing.T) {
 	posts := decode(t, Options{}, `{"statuses":[{"order":1},{"text":"a"},{"order":2},{"text":"b"}]}`)
 	require.Len(t, posts, 3)

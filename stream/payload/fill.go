@@ -68,6 +68,7 @@ func (d *Decoder) addPost(rule *rule, found *jsonscan.Found, around *surrounding
 	}
 	if d.keep != nil {
 		post.Extra = d.strings.keep(d.keep.extra(d.levels[:around.level+1], around.whole, post.Text))
+		d.share(len(post.Extra))
 	}
 }
 
@@ -75,11 +76,14 @@ func (r *reading) fill(post *Post, around *surroundings) {
 	if post.Platform = r.rule.platform; post.Platform == "" {
 		post.Platform = cmp.Or(knownPlatform(r.text(fieldPlatform)), around.platform)
 	}
-	post.Lang, post.Author = strings.TrimSpace(r.text(fieldLang)), strings.TrimSpace(r.text(fieldAuthor))
+	if post.Lang, post.Author = r.text(fieldLang), r.text(fieldAuthor); post.Lang != "" || post.Author != "" {
+		post.Lang, post.Author = strings.TrimSpace(post.Lang), strings.TrimSpace(post.Author)
+	}
 	post.Label, post.Origin = r.text(fieldLabel), r.text(fieldOrigin)
 	r.fillIDs(post)
 	if post.Author == "" && around.includes != nil {
 		post.Author = r.strings.keep(around.includes.username(post.AuthorID).Text(&r.scratch))
+		r.share(len(post.Author))
 	}
 	r.fillText(post, around)
 }

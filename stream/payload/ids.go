@@ -12,6 +12,9 @@ func (r *reading) fillIDs(post *Post) {
 	if post.ID, rounded = cleanID(raw, post.Platform); rounded {
 		r.warn(post, errRoundedID, "id", raw)
 	}
+	if !r.rule.refers {
+		return
+	}
 	post.AuthorID = r.reference(fieldAuthorID, post)
 	post.ReplyTo, post.QuoteOf = r.reference(fieldReplyTo, post), r.reference(fieldQuoteOf, post)
 	post.RetweetOf, post.EditOf = r.reference(fieldRetweetOf, post), r.reference(fieldEditOf, post)
@@ -36,10 +39,7 @@ func (r *reading) id() string {
 }
 
 func (r *reading) reference(f field, post *Post) string {
-	if len(r.rule.slots[f]) == 0 {
-		return ""
-	}
-	id, _ := cleanID(r.firstText(f), post.Platform)
+	id, _ := cleanID(r.text(f), post.Platform)
 	if id == "-1" { // Twitter4J's null
 		return ""
 	}

@@ -12,6 +12,7 @@ type rule struct {
 	*shape
 	all, any []condition
 	slots    [fieldCount][]jsonscan.Slot
+	refers   bool // once narrowed: it has an author's or another post's id
 }
 
 type condition struct {
@@ -88,6 +89,8 @@ func (r rule) narrowed(present *jsonscan.Set) (rule, bool) {
 			}
 		}
 	}
+	r.refers = slices.ContainsFunc([]field{fieldAuthorID, fieldReplyTo, fieldQuoteOf, fieldRetweetOf, fieldEditOf},
+		func(f field) bool { return len(r.slots[f]) > 0 })
 	return r, r.kind != KindPost || len(r.slots[fieldText])+len(r.slots[fieldLongText])+len(r.slots[fieldItems]) > 0
 }
 

@@ -47,6 +47,7 @@ func (r *reading) takeOriginal(post *Post, around *surroundings) bool {
 	if around.includes != nil && post.RetweetOf != "" {
 		if included := around.includes.tweet(post.RetweetOf); included != nil {
 			value = included
+			r.share(len(value))
 		}
 	}
 	if !value.IsObject() {

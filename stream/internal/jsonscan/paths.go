@@ -3,6 +3,7 @@
 package jsonscan
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -39,7 +40,7 @@ func (p *Paths) Add(path string) Slot {
 		slot = Slot(len(p.slots))
 		p.slots[whole] = slot
 	}
-	p.root.add(whole).want(slot)
+	p.root.add(path).want(slot)
 
 	at := &p.root
 	for step := range strings.SplitSeq(path, ".") {
@@ -47,14 +48,18 @@ func (p *Paths) Add(path string) Slot {
 		if index, err := strconv.Atoi(key); err == nil {
 			at.indexes = max(at.indexes, index+1)
 		}
-		if at = at.add(hashKey([]byte(key))); byType {
+		if at = at.add(key); byType {
 			at.byType = true
-			at = at.add(hashKey([]byte(kind)))
+			at = at.add(kind)
 		}
 	}
 	at.want(slot)
 	return slot
 }
+
+// Nest says that an object under key is likely to be scanned next, into
+// Found.Inner, so that both are done in one pass.
+func (p *Paths) Nest(key string) { p.root.add(key).nested = &p.root }
 
 // Lookup returns the slot that a top-level key fills.
 func (p *Paths) Lookup(key string) (Slot, bool) {
@@ -65,6 +70,8 @@ func (p *Paths) Lookup(key string) (Slot, bool) {
 type node struct {
 	children []child // a hash table, at most a quarter full
 	count    int
+	openings [4]uint64 // a bit for the first two letters of each child
+	nested   *node
 	indexes  int // children stand for array elements below this index
 	byType   bool
 	wanted   bool
@@ -87,7 +94,24 @@ func (n *node) find(hash uint64) *child {
 	}
 }
 
-func (n *node) add(hash uint64) *node {
+// child looks up a key, and spares most unwanted ones the hashing.
+func (n *node) child(key []byte) *node {
+	if len(key) >= 2 && folded[key[0]] != 0 && folded[key[1]] != 0 {
+		if bit := opening(key[0], key[1]); n.openings[bit/64]&(1<<(bit%64)) == 0 {
+			return nil
+		}
+	}
+	return n.find(hashKey(key)).node
+}
+
+func opening(first, second byte) byte { return folded[first]*27 + folded[second] }
+
+func (n *node) add(key string) *node {
+	hash := hashKey([]byte(key))
+	if letters := slices.DeleteFunc([]byte(key), func(c byte) bool { return folded[c] == 0 }); len(letters) >= 2 {
+		bit := opening(letters[0], letters[1])
+		n.openings[bit/64] |= 1 << (bit % 64)
+	}
 	if old := n.children; 4*(n.count+1) > len(old) {
 		n.children = make([]child, max(8, 2*len(old)))
 		for _, c := range old {
@@ -124,9 +148,8 @@ func hashKey(key []byte) uint64 {
 		hash = 2
 	}
 	for _, c := range key {
-		if f := folded[c]; f != 0 {
-			hash = (hash ^ uint64(f)) * 0x9E3779B97F4A7C15
-		}
+		f := uint64(folded[c])
+		hash += (hash<<8 + f) & -((f + 255) >> 8) // times 257 plus f, unless f is 0
 	}
-	return hash
+	return hash * 0x9E3779B97F4A7C15
 }

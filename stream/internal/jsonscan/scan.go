@@ -18,7 +18,10 @@ var (
 
 // Found holds what one Scan found, as parts of its input.
 type Found struct {
-	Set   Set // the paths that exist, even as null
+	Set Set // the paths that exist, even as null
+	// Inner, if not nil, takes the paths of the first nested object: see Paths.Nest.
+	Inner *Found
+	ready []byte // the object that was scanned into this Found as an Inner
 	data  []byte
 	spans [MaxSlots]struct{ start, end int32 }
 }
@@ -29,6 +32,13 @@ func (f *Found) Get(slot Slot) Value {
 		return nil
 	}
 	return f.data[f.spans[slot].start:f.spans[slot].end]
+}
+
+func (f *Found) reset(data []byte) {
+	f.Set, f.data, f.ready = Set{}, data, nil
+	if f.Inner != nil {
+		f.Inner.ready = nil
+	}
 }
 
 // Of two keys for one slot, the first with a value wins.
@@ -43,7 +53,10 @@ func (f *Found) put(slot Slot, start, end int) {
 // returns its length. It does not check UTF-8. Python's NaN and Infinity count
 // as null.
 func (p *Paths) Scan(data []byte, found *Found) (int, error) {
-	found.Set, found.data = Set{}, data
+	if len(data) > 0 && len(found.ready) == len(data) && &found.ready[0] == &data[0] {
+		return len(data), nil
+	}
+	found.reset(data)
 	s := scanner{data: data, found: found}
 	length := s.value(0, 0, &p.root)
 	return length, s.err
@@ -89,13 +102,19 @@ func (s *scanner) value(i, depth int, n *node) (end int) {
 	case '"':
 		end = s.string(i)
 	case '{':
-		end = s.object(i, depth+1, n)
+		if n != nil && n.nested != nil {
+			end = s.nestedObject(i, depth+1, n)
+		} else {
+			end = s.object(i, depth+1, n)
+		}
 	case '[':
 		end = s.array(i, depth+1, n)
 	case 'n':
 		end = s.word(i, "null")
 	case 'f':
-		end = s.word(i, "false")
+		if end = i + 5; end > len(s.data) || string(s.data[i:end]) != "false" {
+			end = s.word(i, "false")
+		}
 	case 't':
 		end = s.word(i, "true")
 	case 'N':
@@ -105,6 +124,20 @@ func (s *scanner) value(i, depth int, n *node) (end int) {
 	}
 	if n != nil && n.wanted && end >= 0 {
 		s.found.put(n.slot, i, end)
+	}
+	return end
+}
+
+func (s *scanner) nestedObject(i, depth int, n *node) int {
+	outer, inner := s.found, s.found.Inner
+	if inner == nil || inner.ready != nil || n.count > 0 {
+		return s.object(i, depth, n)
+	}
+	inner.reset(s.data)
+	s.found = inner
+	end := s.object(i, depth, n.nested)
+	if s.found = outer; end >= 0 {
+		inner.ready = s.data[i:end]
 	}
 	return end
 }
@@ -134,13 +167,26 @@ func (s *scanner) object(i, depth int, n *node) int {
 			if !plain {
 				key = appendUnescaped(nil, key)
 			}
-			member = n.find(hashKey(key)).node
+			member = n.child(key)
 		}
 		if i, c = next(data, i); c != ':' {
 			break
 		}
-		if i = s.value(i+1, depth, member); i < 0 {
-			return i
+		// Most values are plain strings and null, which need no call.
+		start, c = next(data, i+1)
+		if i = -1; c == '"' {
+			if end := PlainEnd(data, start+1); end < len(data) && data[end] == '"' {
+				i = end + 1
+			}
+		} else if len(data)-start >= 4 && string(data[start:start+4]) == "null" {
+			i = start + 4
+		}
+		if i < 0 {
+			if i = s.value(start, depth, member); i < 0 {
+				return i
+			}
+		} else if member != nil && member.wanted {
+			s.found.put(member.slot, start, i)
 		}
 		if i, c = next(data, i); c == '}' {
 			return i + 1

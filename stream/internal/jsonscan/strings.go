@@ -9,10 +9,11 @@ import (
 	"unsafe"
 )
 
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
 // PlainEnd returns the offset of the first quote, backslash or control
 // character from i on, or len(data). It tests eight bytes at a time.
 func PlainEnd(data []byte, i int) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	for ; i+8 <= len(data); i += 8 {
 		w := binary.LittleEndian.Uint64(data[i:])
 		// Flipping bit 1 moves the quote to just above the control characters.
@@ -33,6 +34,9 @@ func AppendString(b []byte, s string) []byte {
 
 // AppendBytes appends text as a JSON string. Bytes that are not UTF-8 stay so.
 func AppendBytes(b, text []byte) []byte {
+	if len(text) >= 8 && isPlain(text) {
+		return append(append(append(b, '"'), text...), '"')
+	}
 	b = append(b, '"')
 	for {
 		i := PlainEnd(text, 0)
@@ -53,6 +57,16 @@ func AppendBytes(b, text []byte) []byte {
 		}
 		text = text[i+1:]
 	}
+}
+
+// isPlain is PlainEnd for a whole text of eight bytes or more, with no branch on its content.
+func isPlain(text []byte) bool {
+	special := func(w uint64) uint64 { return (((w ^ ones*2) - ones*0x21) | ((w ^ ones*'\\') - ones)) &^ w }
+	found := special(binary.LittleEndian.Uint64(text[len(text)-8:]))
+	for ; len(text) > 8; text = text[8:] {
+		found |= special(binary.LittleEndian.Uint64(text))
+	}
+	return found&highs == 0
 }
 
 var unescaped = [256]byte{'"': '"', '\\': '\\', '/': '/', 'b': '\b', 'f': '\f', 'n': '\n', 'r': '\r', 't': '\t'}
