@@ -27,7 +27,8 @@ const (
 	hour   = 60 * minute
 	day    = 24 * hour
 
-	fitShare = 0.98
+	// Strays are the few oldest posts, if they would stretch the axis this many times.
+	fitShare, strayFactor = 0.98, 4
 	// A stream whose newest post is older than this is an archive, or has
 	// stopped, and its charts end at that post instead of now.
 	liveWithin = 15 * minute
@@ -77,7 +78,7 @@ func (s snapshot) period(e extent, span time.Duration, now time.Time) Period {
 	return Period{end - span.Milliseconds(), end}
 }
 
-// fitStart returns the oldest time in the shortest of fitSpans that holds nearly all posts.
+// fitStart returns the time of the oldest post that is no stray.
 func (s snapshot) fitStart(e extent) int64 {
 	var posts, ages [len(fitSpans)]int64
 	for _, p := range s.posts {
@@ -91,8 +92,10 @@ func (s snapshot) fitStart(e extent) int64 {
 		posts[i], ages[i] = posts[i]+s.sampling.weight(p), max(ages[i], age)
 	}
 	var covered, age int64
-	for i := 0; i < len(posts) && float64(covered) < fitShare*float64(e.Posts); i++ {
-		covered, age = covered+posts[i], max(age, ages[i])
+	for i := range posts {
+		if float64(covered) < fitShare*float64(e.Posts) || ages[i] <= strayFactor*age {
+			covered, age = covered+posts[i], max(age, ages[i])
+		}
 	}
 	return e.newest - age
 }

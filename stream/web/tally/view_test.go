@@ -87,6 +87,9 @@ func TestTheAxisFollowsThePostsOwnTime(t *testing.T) {
 	assert.EqualValues(t, 1, archive.Outside)
 	assert.Zero(t, look(t, s, "").Outside)
 
+	add(t, s, "early", -400, nil)
+	assert.EqualValues(t, 1, look(t, s, "", func(q *Query) { q.Span = FitSpan }).Outside, "a little older is no stray")
+
 	live := look(t, s, "", func(q *Query) { q.Span, q.Now = 5*time.Minute, noon.Add(12*time.Minute) })
 	assert.Equal(t, noon.UnixMilli()+12*minute+1, live.To)
 	assert.EqualValues(t, 180, live.All.Posts)

@@ -32,6 +32,15 @@ export function againstBaseline(share, baseline) {
   return `${ratio}× the ${baseline.usual ? "usual" : "average"} ${percent(baseline.share)}`;
 }
 
+// range spells out the usual span of a quantity.
+export function range({ low, high, unit }) {
+  if (unit === "clock") return [low, high].map((hours) => new Date(hours * hour).toISOString().slice(11, 16)).join(" to ");
+  if (unit === "hour" && high < 2) return range({ low: 60 * low, high: 60 * high, unit: "minute" });
+  const number = (n, options) => n.toLocaleString([], { maximumSignificantDigits: 2, ...options });
+  if (Intl.supportedValuesOf("unit").includes(unit)) return `${number(low)} to ${number(high, { style: "unit", unit, unitDisplay: "long" })}`;
+  return `${number(low)} to ${number(high)}${unit && ` (${unit})`}`;
+}
+
 const isToday = (ms) => new Date(ms).toDateString() === new Date().toDateString();
 
 function timeFormat(withDate, withSeconds) {

@@ -4,10 +4,7 @@ import { authorTerm, toggleTerm } from "./address.js";
 import { element, setList } from "./dom.js";
 import * as format from "./format.js";
 
-export function usualNote({ text, usual }) {
-  const number = (n) => n.toLocaleString([], { maximumSignificantDigits: 3 });
-  return `${text}: ${number(usual.low)} to ${number(usual.high)}${usual.unit && ` (${usual.unit})`} is usual${usual.topic && ` for ${usual.topic}`}`;
-}
+export const usualNote = ({ text, usual }) => `${text}, where ${format.range(usual)} is usual${usual.topic && ` for ${usual.topic}`}`;
 
 export function highlightedText(parts) {
   if (!parts) return element("p", { className: "text note" }, "No text");
