@@ -90,14 +90,13 @@ func (k *encoderKernels) applyInt8(w *Int8Weights, out, x Matrix, balance []floa
 			if t < 4 && p+1 < len(w.terms) {
 				ahead = w.panelSize() + t*w.panelSize()/4
 			}
-			to, partial := out.Slice(i, end).Columns(first, min(first+ColumnBlock, out.Cols)), first+ColumnBlock > out.Cols
-			c, cStride := &to.Data[0], to.Stride
+			c, cStride, partial := &out.Data[i*out.Stride+first], out.Stride, first+ColumnBlock > out.Cols
 			if partial {
 				c, cStride = &s.edge[0], ColumnBlock
 			}
 			k.int8Tiles[end-i-1](c, &s.bytes[i*stride], &panel[0], &panel[ahead], &s.rowTerms[2*i], &w.terms[p].centre[0], w.quads, cStride)
 			if partial {
-				Copy(to, Dense(s.edge[:], to.Rows, ColumnBlock).Columns(0, to.Cols))
+				Copy(out.Slice(i, end).Columns(first, out.Cols), Dense(s.edge[:], end-i, ColumnBlock).Columns(0, out.Cols-first))
 			}
 		}
 	}
