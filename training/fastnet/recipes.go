@@ -30,6 +30,7 @@ var Recipes = []recipe.Recipe{{
 		{Name: "dropout", Default: 0.2, Max: 0.9, Help: "share of filters dropped in training"},
 		{Name: "word-dropout", Default: 0.1, Max: 0.9, Help: "share of words read as unknown in training"},
 		{Name: "vectors", Default: "", Help: "word2vec file to start from (default: train word2vec on the data)"},
+		{Name: "encoder", Default: "", Help: "folder or Hugging Face name of an encoder whose embeddings start a third of each word vector"},
 		{Name: "gram-bits", Default: 21, Min: 8, Max: 26, Help: "the n-gram table has 2^bits weights at most"},
 		{Name: "gram-epochs", Default: 3, Min: 1, Max: 1000, Help: "passes of the n-gram model over the data"},
 		{Name: "gram-rate", Default: 0.4, Min: 1e-6, Max: 100, Grid: []string{"0.25", "0.5", "1"}, Help: "the n-gram model's learning rate"},

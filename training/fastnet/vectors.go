@@ -7,6 +7,7 @@ import (
 
 	"github.com/deadpan/deadpan/internal/kernel"
 	"github.com/deadpan/deadpan/internal/model/fast"
+	"github.com/deadpan/deadpan/training/distil"
 	"github.com/deadpan/deadpan/training/recipe"
 	"github.com/deadpan/deadpan/training/word2vec"
 )
@@ -14,8 +15,8 @@ import (
 // vectorSpread is the root mean square of a starting vector's elements.
 const vectorSpread = 0.25
 
-// startVectors fills the words' rows of table. A file gives the first columns,
-// and word2vec on the lessons the rest.
+// startVectors fills the words' rows of table. A file and an encoder, if named,
+// give the first columns, and word2vec on the lessons the rest.
 func startVectors(ctx context.Context, job *recipe.Job, table kernel.Matrix, words *lexicon, sentences [][]int32) error {
 	table = table.Slice(fast.FirstWordRow, table.Rows)
 	if path := job.Settings.String("vectors"); path != "" {
@@ -26,8 +27,14 @@ func startVectors(ctx context.Context, job *recipe.Job, table kernel.Matrix, wor
 		if vectors.Dim > table.Cols {
 			return fmt.Errorf("%s holds vectors of size %d: set dim to that or more", path, vectors.Dim)
 		}
-		copyByForm(table.Columns(0, vectors.Dim), vectors, words)
-		table = table.Columns(vectors.Dim, table.Cols)
+		table = copyByForm(table, vectors, words)
+	}
+	if encoder := job.Settings.String("encoder"); encoder != "" && table.Cols >= 3 {
+		vectors, err := distil.WordVectors(ctx, encoder, words.forms(), table.Cols/3)
+		if err != nil {
+			return err
+		}
+		table = copyByForm(table, vectors, words)
 	}
 	if table.Cols == 0 || table.Rows == 0 {
 		return nil
@@ -44,17 +51,28 @@ func startVectors(ctx context.Context, job *recipe.Job, table kernel.Matrix, wor
 	return nil
 }
 
-func copyByForm(table kernel.Matrix, vectors *word2vec.Vectors, words *lexicon) {
+// forms spells the words that have their own row.
+func (l *lexicon) forms() []string {
+	forms := make([]string, l.ownRows)
+	for row, entry := range l.entries[:l.ownRows] {
+		forms[row] = entry.doc.Form(int(entry.word.Token))
+	}
+	return forms
+}
+
+// copyByForm fills the first columns of table, and returns the others.
+func copyByForm(table kernel.Matrix, vectors *word2vec.Vectors, words *lexicon) kernel.Matrix {
 	standardise(kernel.Dense(vectors.Data, len(vectors.Words), vectors.Dim))
 	places := make(map[string]int, len(vectors.Words))
 	for i, word := range vectors.Words {
 		places[word] = i
 	}
-	for row, entry := range words.entries[:words.ownRows] {
-		if i, ok := places[entry.doc.Form(int(entry.word.Token))]; ok {
+	for row, form := range words.forms() {
+		if i, ok := places[form]; ok {
 			copy(table.Row(row), vectors.Vector(i))
 		}
 	}
+	return table.Columns(vectors.Dim, table.Cols)
 }
 
 // standardise takes away the mean vector, which says nothing of any word, and
