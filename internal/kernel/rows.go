@@ -46,7 +46,7 @@ func checkRows(rows []int32, stride, rowSize, tableSize int) {
 
 // Prefetch starts to bring rows of stride elements into the cache. A row
 // outside the table is harmless.
-func Prefetch[T int8 | int16 | float32](table []T, stride int, rows []int32) {
+func Prefetch[T int8 | int16 | uint64 | float32](table []T, stride int, rows []int32) {
 	if len(rows) > 0 && stride > 0 {
 		active.prefetch((*byte)(unsafe.Pointer(unsafe.SliceData(table))), stride*int(unsafe.Sizeof(T(0))), rows)
 	}

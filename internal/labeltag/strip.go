@@ -84,6 +84,9 @@ func continuesSentence(doc *tokenize.Doc, i int) bool {
 func isRelative(doc *tokenize.Doc, i int) bool {
 	var buffer [64]byte
 	form := doc.AppendForm(buffer[:0], i)
+	if bytes.IndexByte(form, 'r') < 0 {
+		return false
+	}
 	for _, stem := range [...]string{"sarcas", "sarcaz", "irony", "ironic"} {
 		if bytes.Contains(form, []byte(stem)) {
 			return true

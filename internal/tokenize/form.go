@@ -41,6 +41,10 @@ func appendForm(dst []byte, kind Kind, raw string) []byte {
 	}
 	var last, beforeLast rune
 	for _, r := range raw {
+		if r < utf8.RuneSelf && isLetter(byte(r)) && r|0x20 != last { // most runes
+			dst, last, beforeLast = append(dst, byte(r)|0x20), r|0x20, last
+			continue
+		}
 		if r = foldRune(r); r == 0 || r == '\'' && kind == Word || r == '#' && (kind == Word || kind == Hashtag) {
 			continue
 		}

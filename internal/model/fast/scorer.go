@@ -21,6 +21,7 @@ type Scorer struct {
 	words      []Word
 	rows       []int32
 	grams      []uint64
+	places     []int32
 	spelling   Spelling
 	features   Features
 }
@@ -56,12 +57,20 @@ func (s *Scorer) Features(doc *tokenize.Doc) *Features {
 	m := s.model
 	s.words = AppendWords(s.words[:0], doc)
 	s.grams = AppendContextGrams(s.grams[:0], s.words)
-	mask, sum := uint64(len(m.Grams)-1), 0
-	for _, hash := range s.grams {
-		sum += int(m.Grams[hash&mask])
-	}
 
-	rows := append(s.rows[:0], StartRow)
+	// Most of the time goes in waiting for memory, so the waits are overlapped.
+	s.places = s.places[:0]
+	for _, word := range s.words {
+		s.places = append(s.places, int32(word.Key&uint64(len(m.Vocabulary)-1)))
+	}
+	kernel.Prefetch(m.Vocabulary, 1, s.places)
+	s.places = s.places[:0]
+	for _, hash := range s.grams {
+		s.places = append(s.places, int32(hash&uint64(len(m.Grams)-1)))
+	}
+	kernel.Prefetch(m.Grams, 1, s.places)
+
+	rows, sum := append(s.rows[:0], StartRow), 0
 	for _, word := range s.words {
 		row, weight, known := m.Vocabulary.Get(word.Key)
 		if !known {
@@ -76,6 +85,9 @@ func (s *Scorer) Features(doc *tokenize.Doc) *Features {
 		s.features.Magnitude = s.magnitudes.Features(doc)
 	}
 	kernel.ConvMax(s.features.Filters, m.Table, m.Width, s.rows, m.Bias)
+	for _, place := range s.places {
+		sum += int(m.Grams[place])
+	}
 	s.features.Grams = float64(sum) / GramNorm(len(s.words))
 	return &s.features
 }
