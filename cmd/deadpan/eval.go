@@ -114,5 +114,5 @@ func (e *evalFlags) loadAgainst() (*detector.Detector, error) {
 	} else if lang != "" {
 		options.Lang = lang
 	}
-	return detector.Load(options)
+	return loadDetector(options)
 }
