@@ -139,9 +139,14 @@ const baseRateSetting = "base-rate"
 
 func (p *Plan) header(job *recipe.Job) modelfile.Header {
 	baseRate, _ := job.Settings[baseRateSetting].(float64)
+	settings := job.Settings.Strings()
+	if job.Base != nil { // its shape is the base's, whatever the defaults are
+		maps.Copy(settings, job.Base.Settings)
+		maps.Copy(settings, p.Settings.Strings())
+	}
 	return modelfile.Header{
 		Recipe: p.Recipe.Name, Language: job.Language, Seed: job.Seed, BaseRate: baseRate,
-		Settings: job.Settings.Strings(), Examples: len(job.Train),
+		Settings: settings, Examples: len(job.Train),
 	}
 }
 

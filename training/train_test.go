@@ -49,11 +49,12 @@ func TestOnlyOrdinaryPostsReplaceARecipesOwnThreshold(t *testing.T) {
 func TestAFewPostsDoNotMoveTheThresholdOfABase(t *testing.T) {
 	for posts, threshold := range map[int]float64{300: 0.8, 5000: 0.495} {
 		plan, _ := spyPlan(numbered(posts, 50, "a"))
-		plan.Base = &modelfile.File{Header: modelfile.Header{Threshold: 0.8, BaseRate: 0.1, FlagRate: 0.05}}
+		plan.Base = &modelfile.File{Header: modelfile.Header{Threshold: 0.8, BaseRate: 0.1, FlagRate: 0.05, Settings: map[string]string{"depth": "7"}}}
 		trained, err := Train(t.Context(), plan)
 		require.NoError(t, err)
 		assert.InDelta(t, threshold, trained.File.Threshold, 0.011)
 		assert.Equal(t, []float64{0.1, 0}, []float64{trained.File.BaseRate, trained.File.FlagRate})
+		assert.Equal(t, "7", trained.File.Settings["depth"])
 	}
 }
 

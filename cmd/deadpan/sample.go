@@ -42,8 +42,8 @@ func newSampleCommand() *cobra.Command {
 			"  uncertain  the posts nearest the threshold\n" +
 			"  flagged    flagged posts, at random: to measure precision\n" +
 			"  random     any posts: for a fair test set",
-		Example: "  deadpan sample --data feed.jsonl --count 400 --out train.csv\n" +
-			"  deadpan sample --data feed.jsonl --strategy random --exclude train.csv --out test.csv",
+		Example: "  deadpan sample --data feed.jsonl --strategy random --out test.csv\n" +
+			"  deadpan sample --data feed.jsonl --count 400 --exclude test.csv --out train.csv",
 		RunE: s.run,
 	}
 	s.data, s.model = addDataFlags(command, "`file` of posts to pick from"), addModelFlags(command)
