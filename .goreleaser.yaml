@@ -22,7 +22,7 @@ archives:
       - {goos: windows, formats: [zip]}
     wrap_in_directory: true
     files:
-      - "{README,CHANGELOG}.md"
+      - "*.md"
       - LICENSE
       - docs
       - deploy

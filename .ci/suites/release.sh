@@ -28,7 +28,7 @@ sed -E "s/^( *goos:) \[.*/\1 [$(go env GOOS)]/; s/^( *goarch:) \[.*/\1 [$(go env
 goreleaser release --snapshot --config "$scratch/goreleaser.yaml"
 mkdir "$scratch/unpacked"
 tar -xzf dist/*.tar.gz -C "$scratch/unpacked" --strip-components 1
-(cd "$scratch/unpacked" && ls LICENSE README.md completions/deadpan.{bash,zsh,fish,ps1} deploy/prometheus/alerts.yml >/dev/null)
+(cd "$scratch/unpacked" && ls LICENSE docs/releases.md completions/deadpan.{bash,zsh,fish,ps1} deploy/prometheus/alerts.yml >/dev/null)
 ! ldd "$scratch/unpacked/deadpan" >/dev/null 2>&1 || fail "the binary is not static"
 
 mkdir "$scratch/importer"
