@@ -2,7 +2,6 @@
 package neural
 
 import (
-	"errors"
 	"fmt"
 	"math"
 	"sync"
@@ -52,7 +51,10 @@ func (a *Architecture) Arrays() []string {
 
 // New builds a model of the hashes of its words and its named arrays, which it keeps.
 func New(a Architecture, words []uint64, arrays map[string][]float32) (*Model, error) {
-	if err := errors.Join(a.Check(), a.CheckWords(len(words))); err != nil {
+	if err := a.Check(); err != nil {
+		return nil, err
+	}
+	if err := a.CheckWords(len(words)); err != nil {
 		return nil, err
 	}
 	var problem error
@@ -75,11 +77,14 @@ func New(a Architecture, words []uint64, arrays map[string][]float32) (*Model, e
 	return m, nil
 }
 
-// CheckWords refuses a vocabulary whose tables would not fit a model.
+// CheckWords refuses a vocabulary whose tables would be too large. The architecture has passed Check.
 func (a *Architecture) CheckWords(words int) error {
 	perWord := 4 * a.Dim
 	for _, width := range a.Widths {
 		perWord += width * paddedFilters(a.Filters)
+	}
+	if len(a.Widths) == 0 {
+		perWord += 4 * roundUp(a.Units[0]*a.Cell.Gates(), kernel.PanelCols)
 	}
 	if int64(words)*int64(perWord) > modelfile.MaxSize {
 		return fmt.Errorf("%d words of %d bytes are more than the %d GiB that a network may take", words, perWord, modelfile.MaxSize>>30)

@@ -30,10 +30,16 @@ func pack(packed *kernel.Packed, l linear) []float32 {
 	return append(slices.Clone(l.bias), make([]float32, wide.Cols-len(l.bias))...)
 }
 
+// project sets the first rows of sums to the weighted inputs of each row of x.
+func (l *recurrentLayer) project(sums, x kernel.Matrix) {
+	l.inputWeights.Affine(sums.Slice(0, x.Rows), x, l.inputBias)
+}
+
 // pad fills starts from the layer's inputs during padding, and returns its outputs.
 func (l *recurrentLayer) pad(x kernel.Matrix) kernel.Matrix {
 	memory := l.newMemory(x.Rows)
-	outputs := l.run(memory, x, 0)
+	l.project(memory.fromInput, x)
+	outputs := l.run(memory, x.Rows, 0)
 	l.starts = memory.states
 	return outputs
 }
@@ -49,18 +55,19 @@ func (l *recurrentLayer) newMemory(steps int) *layerMemory {
 	return &layerMemory{zeros(steps, gates), make([]float32, gates), zeros(1+steps, l.starts.Cols)}
 }
 
-// run returns the outputs for the rows of x, which follow so many padding tokens.
-func (l *recurrentLayer) run(m *layerMemory, x kernel.Matrix, padding int) kernel.Matrix {
-	l.inputWeights.Affine(m.fromInput.Slice(0, x.Rows), x, l.inputBias)
+// run returns the outputs for the first rows of m.fromInput, which follow so many padding tokens.
+func (l *recurrentLayer) run(m *layerMemory, steps, padding int) kernel.Matrix {
 	copy(m.states.Row(0), l.starts.Row(padding))
 	gates, size, inputs, states := l.units*l.cell.Gates(), m.states.Cols, m.fromInput.Data, m.states.Data
-	for range x.Rows {
+	for t := range steps {
 		copy(m.fromState, l.stateBias)
-		l.stateWeights.MulAddRow(m.fromState, states[:l.units])
+		if padding+t > 0 { // the first state is zero
+			l.stateWeights.MulAddRow(m.fromState, states[:l.units])
+		}
 		l.cell.Forward(inputs[:gates], m.fromState[:gates], states[:size], states[size:2*size])
 		inputs, states = inputs[len(l.inputBias):], states[size:]
 	}
-	return m.states.Slice(1, 1+x.Rows).Columns(0, l.units)
+	return m.states.Slice(1, 1+steps).Columns(0, l.units)
 }
 
 func zeros(rows, cols int) kernel.Matrix { return kernel.Dense(make([]float32, rows*cols), rows, cols) }

@@ -10,14 +10,15 @@ import (
 type network struct {
 	*Architecture
 	vocabulary Vocabulary
-	embedding  kernel.Matrix
-	banks      []bank
-	recurrent  []*recurrentLayer
-	output     linear
+	// Without a convolution, wordSums holds what each word adds to the first layer's gates.
+	wordSums  kernel.Matrix
+	banks     []bank
+	recurrent []*recurrentLayer
+	output    linear
 }
 
 func (m *Model) compile() *network {
-	n := &network{Architecture: &m.architecture, vocabulary: NewVocabulary(m.words), embedding: m.embedding, output: m.layers.Output}
+	n := &network{Architecture: &m.architecture, vocabulary: NewVocabulary(m.words), output: m.layers.Output}
 	for _, filters := range m.layers.Banks {
 		n.banks = append(n.banks, newBank(m.embedding, filters))
 	}
@@ -29,6 +30,10 @@ func (m *Model) compile() *network {
 		}
 		n.recurrent = append(n.recurrent, layer)
 	}
+	if len(n.banks) == 0 {
+		n.wordSums = zeros(m.embedding.Rows, len(n.recurrent[0].inputBias))
+		n.recurrent[0].project(n.wordSums, m.embedding)
+	}
 	return n
 }
 
@@ -36,37 +41,39 @@ type scorer struct {
 	*network
 	rows     []int32
 	sums     []int16
-	features kernel.Matrix // the embedded text, or its pools
+	pools    kernel.Matrix
 	memories []*layerMemory
 }
 
 // NewScorer implements model.Model.
 func (m *Model) NewScorer() model.Scorer {
 	s := &scorer{network: m.compiled()}
+	steps := s.MaxTokens
 	if len(s.banks) > 0 {
-		s.features, s.sums = zeros(s.PoolCount(), len(s.banks)*s.Filters), make([]int16, paddedFilters(s.Filters))
-	} else {
-		s.features = zeros(s.MaxTokens, s.Dim)
+		steps = s.PoolCount()
+		s.pools, s.sums = zeros(steps, len(s.banks)*s.Filters), make([]int16, paddedFilters(s.Filters))
 	}
 	for _, layer := range s.recurrent {
-		s.memories = append(s.memories, layer.newMemory(s.features.Rows))
+		s.memories = append(s.memories, layer.newMemory(steps))
 	}
 	return s
 }
 
 func (s *scorer) Score(doc *tokenize.Doc) float64 {
 	s.rows = s.vocabulary.Append(s.rows[:0], s.Cut(doc.Tokens))
-	x, padding := s.features, 0
+	x, padding, next := s.pools, 0, 0
+	if s.Prepad {
+		padding = s.MaxTokens - len(s.rows)
+	}
 	if len(s.banks) > 0 {
 		s.convolve()
 	} else {
-		x = s.embed()
+		s.lookUpSums()
+		x, next = s.recurrent[0].run(s.memories[0], len(s.rows), padding), 1
 	}
-	if s.Prepad {
-		padding = s.MaxTokens - x.Rows
-	}
-	for i, layer := range s.recurrent {
-		x = layer.run(s.memories[i], x, padding)
+	for i := next; i < len(s.recurrent); i++ {
+		s.recurrent[i].project(s.memories[i].fromInput, x)
+		x = s.recurrent[i].run(s.memories[i], x.Rows, padding)
 	}
 	if !s.Mean {
 		x = x.Slice(x.Rows-1, x.Rows)
@@ -78,13 +85,12 @@ func (s *scorer) Score(doc *tokenize.Doc) float64 {
 	return model.Sigmoid(float64(sum/float32(x.Rows) + s.output.bias[0]))
 }
 
-func (s *scorer) embed() kernel.Matrix {
-	kernel.Prefetch(s.embedding.Data, s.Dim, s.rows)
-	dim := s.Dim
+func (s *scorer) lookUpSums() {
+	table, stride, first := s.wordSums.Data, s.wordSums.Stride, s.recurrent[0]
+	sums, gates := s.memories[0].fromInput.Data, first.units*first.cell.Gates()
 	for t, row := range s.rows {
-		copy(s.features.Data[t*dim:][:dim], s.embedding.Data[int(row)*dim:])
+		copy(sums[t*stride:][:gates], table[int(row)*stride:])
 	}
-	return s.features.Slice(0, len(s.rows))
 }
 
 func (s *scorer) convolve() {
@@ -94,7 +100,7 @@ func (s *scorer) convolve() {
 	pool := 0
 	for start, end := range s.Pools(len(s.rows)) {
 		for i := range s.banks {
-			s.banks[i].apply(s.features.Row(pool)[i*s.Filters:], s.rows[start:end], s.sums)
+			s.banks[i].apply(s.pools.Row(pool)[i*s.Filters:], s.rows[start:end], s.sums)
 		}
 		pool++
 	}
