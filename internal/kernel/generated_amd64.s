@@ -5624,9 +5624,9 @@ TEXT ·sumAVX2(SB), NOSPLIT, $0-28
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
 
-loop139:
+loop175:
 	CMPQ    CX, $0x00000020
-	JLT     done140
+	JLT     done176
 	VMOVUPS (AX)(DX*4), Y4
 	VADDPS  Y4, Y0, Y0
 	VMOVUPS 32(AX)(DX*4), Y4
@@ -5637,21 +5637,21 @@ loop139:
 	VADDPS  Y4, Y3, Y3
 	ADDQ    $0x00000020, DX
 	SUBQ    $0x00000020, CX
-	JMP     loop139
+	JMP     loop175
 
-done140:
-loop141:
+done176:
+loop177:
 	CMPQ    CX, $0x00000008
-	JLT     done142
+	JLT     done178
 	VMOVUPS (AX)(DX*4), Y4
 	VADDPS  Y4, Y0, Y0
 	ADDQ    $0x00000008, DX
 	SUBQ    $0x00000008, CX
-	JMP     loop141
+	JMP     loop177
 
-done142:
+done178:
 	TESTQ      CX, CX
-	JZ         end143
+	JZ         end179
 	MOVQ       CX, BX
 	LEAQ       masks<>+0(SB), CX
 	NEGQ       BX
@@ -5659,7 +5659,7 @@ done142:
 	VMASKMOVPS (AX)(DX*4), Y4, Y4
 	VADDPS     Y4, Y0, Y0
 
-end143:
+end179:
 	VADDPS       Y1, Y0, Y0
 	VADDPS       Y3, Y2, Y1
 	VADDPS       Y1, Y0, Y0
@@ -5684,9 +5684,9 @@ TEXT ·rescaleAVX2(SB), NOSPLIT, $0-32
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
-loop144:
+loop180:
 	CMPQ        CX, $0x00000020
-	JLT         done145
+	JLT         done181
 	VMOVUPS     (AX)(DX*4), Y2
 	VFMADD213PS Y1, Y0, Y2
 	VMOVUPS     Y2, (AX)(DX*4)
@@ -5701,22 +5701,22 @@ loop144:
 	VMOVUPS     Y2, 96(AX)(DX*4)
 	ADDQ        $0x00000020, DX
 	SUBQ        $0x00000020, CX
-	JMP         loop144
+	JMP         loop180
 
-done145:
-loop146:
+done181:
+loop182:
 	CMPQ        CX, $0x00000008
-	JLT         done147
+	JLT         done183
 	VMOVUPS     (AX)(DX*4), Y2
 	VFMADD213PS Y1, Y0, Y2
 	VMOVUPS     Y2, (AX)(DX*4)
 	ADDQ        $0x00000008, DX
 	SUBQ        $0x00000008, CX
-	JMP         loop146
+	JMP         loop182
 
-done147:
+done183:
 	TESTQ       CX, CX
-	JZ          end148
+	JZ          end184
 	MOVQ        CX, BX
 	LEAQ        masks<>+0(SB), CX
 	NEGQ        BX
@@ -5725,7 +5725,7 @@ done147:
 	VFMADD213PS Y1, Y0, Y3
 	VMASKMOVPS  Y3, Y2, (AX)(DX*4)
 
-end148:
+end184:
 	VZEROUPPER
 	RET
 
@@ -5738,9 +5738,9 @@ TEXT ·productAVX2(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), BX
 	XORQ SI, SI
 
-loop149:
+loop185:
 	CMPQ    BX, $0x00000020
-	JLT     done150
+	JLT     done186
 	VMOVUPS (CX)(SI*4), Y0
 	VMOVUPS (DX)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
@@ -5759,23 +5759,23 @@ loop149:
 	VMOVUPS Y0, 96(AX)(SI*4)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000020, BX
-	JMP     loop149
+	JMP     loop185
 
-done150:
-loop151:
+done186:
+loop187:
 	CMPQ    BX, $0x00000008
-	JLT     done152
+	JLT     done188
 	VMOVUPS (CX)(SI*4), Y0
 	VMOVUPS (DX)(SI*4), Y1
 	VMULPS  Y1, Y0, Y0
 	VMOVUPS Y0, (AX)(SI*4)
 	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop151
+	JMP     loop187
 
-done152:
+done188:
 	TESTQ      BX, BX
-	JZ         end153
+	JZ         end189
 	MOVQ       BX, DI
 	LEAQ       masks<>+0(SB), BX
 	NEGQ       DI
@@ -5785,7 +5785,7 @@ done152:
 	VMULPS     Y2, Y1, Y1
 	VMASKMOVPS Y1, Y0, (AX)(SI*4)
 
-end153:
+end189:
 	VZEROUPPER
 	RET
 
@@ -5797,9 +5797,9 @@ TEXT ·geluAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_len+8(FP), CX
 	XORQ DX, DX
 
-loop154:
+loop190:
 	CMPQ         CX, $0x00000008
-	JLT          done155
+	JLT          done191
 	VMOVUPS      (AX)(DX*4), Y0
 	VBROADCASTSS float80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
@@ -5858,11 +5858,11 @@ loop154:
 	VMOVUPS      Y0, (AX)(DX*4)
 	ADDQ         $0x00000008, DX
 	SUBQ         $0x00000008, CX
-	JMP          loop154
+	JMP          loop190
 
-done155:
+done191:
 	TESTQ        CX, CX
-	JZ           end156
+	JZ           end192
 	MOVQ         CX, BX
 	LEAQ         masks<>+0(SB), CX
 	NEGQ         BX
@@ -5924,7 +5924,7 @@ done155:
 	VMULPS       Y2, Y1, Y1
 	VMASKMOVPS   Y1, Y0, (AX)(DX*4)
 
-end156:
+end192:
 	VZEROUPPER
 	RET
 
@@ -5963,9 +5963,9 @@ TEXT ·geluSlopeAVX2(SB), NOSPLIT, $0-48
 	MOVQ x_len+8(FP), DX
 	XORQ BX, BX
 
-loop157:
+loop193:
 	CMPQ         DX, $0x00000008
-	JLT          done158
+	JLT          done194
 	VMOVUPS      (AX)(BX*4), Y0
 	VBROADCASTSS float80000000<>+0(SB), Y1
 	VANDPS       Y1, Y0, Y1
@@ -6028,11 +6028,11 @@ loop157:
 	VMOVUPS      Y1, (CX)(BX*4)
 	ADDQ         $0x00000008, BX
 	SUBQ         $0x00000008, DX
-	JMP          loop157
+	JMP          loop193
 
-done158:
+done194:
 	TESTQ        DX, DX
-	JZ           end159
+	JZ           end195
 	MOVQ         DX, SI
 	LEAQ         masks<>+0(SB), DX
 	NEGQ         SI
@@ -6098,7 +6098,7 @@ done158:
 	VFMADD231PS  Y1, Y3, Y2
 	VMASKMOVPS   Y2, Y0, (CX)(BX*4)
 
-end159:
+end195:
 	VZEROUPPER
 	RET
 
@@ -6117,25 +6117,25 @@ TEXT ·softmaxAVX2(SB), NOSPLIT, $0-44
 	MOVQ         cols+32(FP), BX
 	XORQ         SI, SI
 
-loop160:
+loop196:
 	CMPQ    BX, $0x00000008
-	JLT     done161
+	JLT     done197
 	VMOVUPS (AX)(SI*4), Y1
 	VXORPS  Y2, Y2, Y2
 	MOVQ    AX, DI
 	XORQ    R8, R8
 
-repeat162:
+repeat198:
 	VMOVUPS (DI)(SI*4), Y3
 	VMAXPS  Y3, Y1, Y1
 	ADDQ    DX, DI
 	INCQ    R8
 	CMPQ    R8, CX
-	JLT     repeat162
+	JLT     repeat198
 	MOVQ    AX, DI
 	XORQ    R8, R8
 
-repeat163:
+repeat199:
 	VBROADCASTSS floatc2200000<>+0(SB), Y3
 	VMOVUPS      (DI)(SI*4), Y4
 	VSUBPS       Y1, Y4, Y4
@@ -6172,27 +6172,27 @@ repeat163:
 	ADDQ         DX, DI
 	INCQ         R8
 	CMPQ         R8, CX
-	JLT          repeat163
+	JLT          repeat199
 	VBROADCASTSS float3f800000<>+0(SB), Y1
 	VDIVPS       Y2, Y1, Y1
 	MOVQ         AX, DI
 	XORQ         R8, R8
 
-repeat164:
+repeat200:
 	VMOVUPS (DI)(SI*4), Y2
 	VMULPS  Y1, Y2, Y2
 	VMOVUPS Y2, (DI)(SI*4)
 	ADDQ    DX, DI
 	INCQ    R8
 	CMPQ    R8, CX
-	JLT     repeat164
+	JLT     repeat200
 	ADDQ    $0x00000008, SI
 	SUBQ    $0x00000008, BX
-	JMP     loop160
+	JMP     loop196
 
-done161:
+done197:
 	TESTQ      BX, BX
-	JZ         end165
+	JZ         end201
 	MOVQ       BX, DI
 	LEAQ       masks<>+0(SB), BX
 	NEGQ       DI
@@ -6202,17 +6202,17 @@ done161:
 	MOVQ       AX, BX
 	XORQ       DI, DI
 
-repeat166:
+repeat202:
 	VMASKMOVPS (BX)(SI*4), Y1, Y4
 	VMAXPS     Y4, Y2, Y2
 	ADDQ       DX, BX
 	INCQ       DI
 	CMPQ       DI, CX
-	JLT        repeat166
+	JLT        repeat202
 	MOVQ       AX, BX
 	XORQ       DI, DI
 
-repeat167:
+repeat203:
 	VBROADCASTSS floatc2200000<>+0(SB), Y4
 	VMASKMOVPS   (BX)(SI*4), Y1, Y5
 	VSUBPS       Y2, Y5, Y5
@@ -6249,21 +6249,21 @@ repeat167:
 	ADDQ         DX, BX
 	INCQ         DI
 	CMPQ         DI, CX
-	JLT          repeat167
+	JLT          repeat203
 	VBROADCASTSS float3f800000<>+0(SB), Y0
 	VDIVPS       Y3, Y0, Y0
 	XORQ         BX, BX
 
-repeat168:
+repeat204:
 	VMASKMOVPS (AX)(SI*4), Y1, Y2
 	VMULPS     Y0, Y2, Y2
 	VMASKMOVPS Y2, Y1, (AX)(SI*4)
 	ADDQ       DX, AX
 	INCQ       BX
 	CMPQ       BX, CX
-	JLT        repeat168
+	JLT        repeat204
 
-end165:
+end201:
 	VZEROUPPER
 	RET
 
@@ -6279,7 +6279,7 @@ TEXT ·boundsAVX2(SB), NOSPLIT, $0-32
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
-loop169:
+loop205:
 	VMOVUPS      (AX)(DX*4), Y2
 	VMOVUPS      32(AX)(DX*4), Y3
 	VMINPS       Y3, Y2, Y4
@@ -6294,7 +6294,7 @@ loop169:
 	VMAXPS       Y2, Y1, Y1
 	ADDQ         $0x20, DX
 	CMPQ         DX, CX
-	JLT          loop169
+	JLT          loop205
 	VEXTRACTF128 $0x01, Y0, X2
 	VMINPS       X2, X0, X0
 	VPERMILPS    $0x4e, X0, X2
@@ -6324,7 +6324,7 @@ TEXT ·quantiseAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
 
-loop170:
+loop206:
 	VMOVUPS      (CX)(BX*4), Y2
 	VSUBPS       Y0, Y2, Y2
 	VMULPS       Y1, Y2, Y2
@@ -6359,7 +6359,7 @@ loop170:
 	VMOVQ        X3, 24(AX)(BX*1)
 	ADDQ         $0x20, BX
 	CMPQ         BX, DX
-	JLT          loop170
+	JLT          loop206
 	VZEROUPPER
 	RET
 
@@ -6368,7 +6368,7 @@ loop170:
 TEXT ·int8Tile3AVX2(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat171:
+repeat207:
 	IMUL3Q       $0x10, AX, CX
 	MOVQ         columnTerms+40(FP), DX
 	VXORPS       Y0, Y0, Y0
@@ -6387,7 +6387,7 @@ repeat171:
 	VBROADCASTSS float00010001<>+0(SB), Y7
 	XORQ         R10, R10
 
-repeat172:
+repeat208:
 	VMOVUPS      (BX)(CX*4), Y8
 	VMOVUPS      32(BX)(CX*4), Y9
 	PREFETCHT1   (SI)
@@ -6429,7 +6429,7 @@ repeat172:
 	ADDQ         $0x40, SI
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          repeat172
+	JLT          repeat208
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -6487,7 +6487,7 @@ repeat172:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x04
-	JLT          repeat171
+	JLT          repeat207
 	VZEROUPPER
 	RET
 
@@ -6502,7 +6502,7 @@ GLOBL float00010001<>(SB), RODATA|NOPTR, $4
 TEXT ·int8Tile2AVX2(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat173:
+repeat209:
 	IMUL3Q       $0x10, AX, CX
 	MOVQ         columnTerms+40(FP), DX
 	VXORPS       Y0, Y0, Y0
@@ -6519,7 +6519,7 @@ repeat173:
 	VBROADCASTSS float00010001<>+0(SB), Y5
 	XORQ         R10, R10
 
-repeat174:
+repeat210:
 	VMOVUPS      (BX)(CX*4), Y6
 	VMOVUPS      32(BX)(CX*4), Y7
 	PREFETCHT1   (SI)
@@ -6550,7 +6550,7 @@ repeat174:
 	ADDQ         $0x40, SI
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          repeat174
+	JLT          repeat210
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -6591,7 +6591,7 @@ repeat174:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x04
-	JLT          repeat173
+	JLT          repeat209
 	VZEROUPPER
 	RET
 
@@ -6600,7 +6600,7 @@ repeat174:
 TEXT ·int8Tile1AVX2(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat175:
+repeat211:
 	IMUL3Q       $0x10, AX, CX
 	MOVQ         columnTerms+40(FP), DX
 	VXORPS       Y0, Y0, Y0
@@ -6615,7 +6615,7 @@ repeat175:
 	VBROADCASTSS float00010001<>+0(SB), Y3
 	XORQ         R9, R9
 
-repeat176:
+repeat212:
 	VMOVUPS      (BX)(CX*4), Y4
 	VMOVUPS      32(BX)(CX*4), Y5
 	PREFETCHT1   (SI)
@@ -6635,7 +6635,7 @@ repeat176:
 	ADDQ         $0x40, SI
 	INCQ         R9
 	CMPQ         R9, DI
-	JLT          repeat176
+	JLT          repeat212
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -6659,7 +6659,7 @@ repeat176:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x04
-	JLT          repeat175
+	JLT          repeat211
 	VZEROUPPER
 	RET
 
@@ -6674,9 +6674,9 @@ TEXT ·sumAVX512(SB), NOSPLIT, $0-28
 	MOVQ   x_len+8(FP), CX
 	XORQ   DX, DX
 
-loop177:
+loop213:
 	CMPQ    CX, $0x00000040
-	JLT     done178
+	JLT     done214
 	VMOVUPS (AX)(DX*4), Z4
 	VADDPS  Z4, Z0, Z0
 	VMOVUPS 64(AX)(DX*4), Z4
@@ -6687,28 +6687,28 @@ loop177:
 	VADDPS  Z4, Z3, Z3
 	ADDQ    $0x00000040, DX
 	SUBQ    $0x00000040, CX
-	JMP     loop177
+	JMP     loop213
 
-done178:
-loop179:
+done214:
+loop215:
 	CMPQ    CX, $0x00000010
-	JLT     done180
+	JLT     done216
 	VMOVUPS (AX)(DX*4), Z4
 	VADDPS  Z4, Z0, Z0
 	ADDQ    $0x00000010, DX
 	SUBQ    $0x00000010, CX
-	JMP     loop179
+	JMP     loop215
 
-done180:
+done216:
 	TESTQ     CX, CX
-	JZ        end181
+	JZ        end217
 	MOVQ      $-1, BX
 	BZHIQ     CX, BX, BX
 	KMOVW     BX, K1
 	VMOVUPS.Z (AX)(DX*4), K1, Z4
 	VADDPS    Z4, Z0, Z0
 
-end181:
+end217:
 	VADDPS        Z1, Z0, Z0
 	VADDPS        Z3, Z2, Z1
 	VADDPS        Z1, Z0, Z0
@@ -6735,9 +6735,9 @@ TEXT ·rescaleAVX512(SB), NOSPLIT, $0-32
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
-loop182:
+loop218:
 	CMPQ        CX, $0x00000040
-	JLT         done183
+	JLT         done219
 	VMOVUPS     (AX)(DX*4), Z2
 	VFMADD213PS Z1, Z0, Z2
 	VMOVUPS     Z2, (AX)(DX*4)
@@ -6752,22 +6752,22 @@ loop182:
 	VMOVUPS     Z2, 192(AX)(DX*4)
 	ADDQ        $0x00000040, DX
 	SUBQ        $0x00000040, CX
-	JMP         loop182
+	JMP         loop218
 
-done183:
-loop184:
+done219:
+loop220:
 	CMPQ        CX, $0x00000010
-	JLT         done185
+	JLT         done221
 	VMOVUPS     (AX)(DX*4), Z2
 	VFMADD213PS Z1, Z0, Z2
 	VMOVUPS     Z2, (AX)(DX*4)
 	ADDQ        $0x00000010, DX
 	SUBQ        $0x00000010, CX
-	JMP         loop184
+	JMP         loop220
 
-done185:
+done221:
 	TESTQ       CX, CX
-	JZ          end186
+	JZ          end222
 	MOVQ        $-1, BX
 	BZHIQ       CX, BX, BX
 	KMOVW       BX, K1
@@ -6775,7 +6775,7 @@ done185:
 	VFMADD213PS Z1, Z0, Z2
 	VMOVUPS     Z2, K1, (AX)(DX*4)
 
-end186:
+end222:
 	VZEROUPPER
 	RET
 
@@ -6788,9 +6788,9 @@ TEXT ·productAVX512(SB), NOSPLIT, $0-72
 	MOVQ out_len+8(FP), BX
 	XORQ SI, SI
 
-loop187:
+loop223:
 	CMPQ    BX, $0x00000040
-	JLT     done188
+	JLT     done224
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
@@ -6809,23 +6809,23 @@ loop187:
 	VMOVUPS Z0, 192(AX)(SI*4)
 	ADDQ    $0x00000040, SI
 	SUBQ    $0x00000040, BX
-	JMP     loop187
+	JMP     loop223
 
-done188:
-loop189:
+done224:
+loop225:
 	CMPQ    BX, $0x00000010
-	JLT     done190
+	JLT     done226
 	VMOVUPS (CX)(SI*4), Z0
 	VMOVUPS (DX)(SI*4), Z1
 	VMULPS  Z1, Z0, Z0
 	VMOVUPS Z0, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, BX
-	JMP     loop189
+	JMP     loop225
 
-done190:
+done226:
 	TESTQ     BX, BX
-	JZ        end191
+	JZ        end227
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -6834,7 +6834,7 @@ done190:
 	VMULPS    Z1, Z0, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-end191:
+end227:
 	VZEROUPPER
 	RET
 
@@ -6846,9 +6846,9 @@ TEXT ·geluAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_len+8(FP), CX
 	XORQ DX, DX
 
-loop192:
+loop228:
 	CMPQ         CX, $0x00000010
-	JLT          done193
+	JLT          done229
 	VMOVUPS      (AX)(DX*4), Z0
 	VBROADCASTSS float80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
@@ -6907,11 +6907,11 @@ loop192:
 	VMOVUPS      Z0, (AX)(DX*4)
 	ADDQ         $0x00000010, DX
 	SUBQ         $0x00000010, CX
-	JMP          loop192
+	JMP          loop228
 
-done193:
+done229:
 	TESTQ        CX, CX
-	JZ           end194
+	JZ           end230
 	MOVQ         $-1, BX
 	BZHIQ        CX, BX, BX
 	KMOVW        BX, K1
@@ -6972,7 +6972,7 @@ done193:
 	VMULPS       Z1, Z0, Z0
 	VMOVUPS      Z0, K1, (AX)(DX*4)
 
-end194:
+end230:
 	VZEROUPPER
 	RET
 
@@ -6984,9 +6984,9 @@ TEXT ·geluSlopeAVX512(SB), NOSPLIT, $0-48
 	MOVQ x_len+8(FP), DX
 	XORQ BX, BX
 
-loop195:
+loop231:
 	CMPQ         DX, $0x00000010
-	JLT          done196
+	JLT          done232
 	VMOVUPS      (AX)(BX*4), Z0
 	VBROADCASTSS float80000000<>+0(SB), Z1
 	VANDPS       Z1, Z0, Z1
@@ -7049,11 +7049,11 @@ loop195:
 	VMOVUPS      Z1, (CX)(BX*4)
 	ADDQ         $0x00000010, BX
 	SUBQ         $0x00000010, DX
-	JMP          loop195
+	JMP          loop231
 
-done196:
+done232:
 	TESTQ        DX, DX
-	JZ           end197
+	JZ           end233
 	MOVQ         $-1, SI
 	BZHIQ        DX, SI, SI
 	KMOVW        SI, K1
@@ -7118,7 +7118,7 @@ done196:
 	VFMADD231PS  Z0, Z2, Z1
 	VMOVUPS      Z1, K1, (CX)(BX*4)
 
-end197:
+end233:
 	VZEROUPPER
 	RET
 
@@ -7134,25 +7134,25 @@ TEXT ·softmaxAVX512(SB), NOSPLIT, $0-44
 	MOVQ         cols+32(FP), BX
 	XORQ         SI, SI
 
-loop198:
+loop234:
 	CMPQ    BX, $0x00000010
-	JLT     done199
+	JLT     done235
 	VMOVUPS (AX)(SI*4), Z1
 	VXORPS  Z2, Z2, Z2
 	MOVQ    AX, DI
 	XORQ    R8, R8
 
-repeat200:
+repeat236:
 	VMOVUPS (DI)(SI*4), Z3
 	VMAXPS  Z3, Z1, Z1
 	ADDQ    DX, DI
 	INCQ    R8
 	CMPQ    R8, CX
-	JLT     repeat200
+	JLT     repeat236
 	MOVQ    AX, DI
 	XORQ    R8, R8
 
-repeat201:
+repeat237:
 	VBROADCASTSS floatc2200000<>+0(SB), Z3
 	VMOVUPS      (DI)(SI*4), Z4
 	VSUBPS       Z1, Z4, Z4
@@ -7189,27 +7189,27 @@ repeat201:
 	ADDQ         DX, DI
 	INCQ         R8
 	CMPQ         R8, CX
-	JLT          repeat201
+	JLT          repeat237
 	VBROADCASTSS float3f800000<>+0(SB), Z1
 	VDIVPS       Z2, Z1, Z1
 	MOVQ         AX, DI
 	XORQ         R8, R8
 
-repeat202:
+repeat238:
 	VMOVUPS (DI)(SI*4), Z2
 	VMULPS  Z1, Z2, Z2
 	VMOVUPS Z2, (DI)(SI*4)
 	ADDQ    DX, DI
 	INCQ    R8
 	CMPQ    R8, CX
-	JLT     repeat202
+	JLT     repeat238
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, BX
-	JMP     loop198
+	JMP     loop234
 
-done199:
+done235:
 	TESTQ     BX, BX
-	JZ        end203
+	JZ        end239
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -7218,17 +7218,17 @@ done199:
 	MOVQ      AX, BX
 	XORQ      DI, DI
 
-repeat204:
+repeat240:
 	VMOVUPS.Z (BX)(SI*4), K1, Z3
 	VMAXPS    Z3, Z1, Z1
 	ADDQ      DX, BX
 	INCQ      DI
 	CMPQ      DI, CX
-	JLT       repeat204
+	JLT       repeat240
 	MOVQ      AX, BX
 	XORQ      DI, DI
 
-repeat205:
+repeat241:
 	VBROADCASTSS floatc2200000<>+0(SB), Z3
 	VMOVUPS.Z    (BX)(SI*4), K1, Z4
 	VSUBPS       Z1, Z4, Z4
@@ -7265,21 +7265,21 @@ repeat205:
 	ADDQ         DX, BX
 	INCQ         DI
 	CMPQ         DI, CX
-	JLT          repeat205
+	JLT          repeat241
 	VBROADCASTSS float3f800000<>+0(SB), Z0
 	VDIVPS       Z2, Z0, Z0
 	XORQ         BX, BX
 
-repeat206:
+repeat242:
 	VMOVUPS.Z (AX)(SI*4), K1, Z1
 	VMULPS    Z0, Z1, Z1
 	VMOVUPS   Z1, K1, (AX)(SI*4)
 	ADDQ      DX, AX
 	INCQ      BX
 	CMPQ      BX, CX
-	JLT       repeat206
+	JLT       repeat242
 
-end203:
+end239:
 	VZEROUPPER
 	RET
 
@@ -7292,7 +7292,7 @@ TEXT ·boundsAVX512(SB), NOSPLIT, $0-32
 	MOVQ         x_len+8(FP), CX
 	XORQ         DX, DX
 
-loop207:
+loop243:
 	VMOVUPS       (AX)(DX*4), Z2
 	VMOVUPS       64(AX)(DX*4), Z3
 	VMINPS        Z3, Z2, Z4
@@ -7301,7 +7301,7 @@ loop207:
 	VMAXPS        Z2, Z1, Z1
 	ADDQ          $0x20, DX
 	CMPQ          DX, CX
-	JLT           loop207
+	JLT           loop243
 	VEXTRACTF64X4 $0x01, Z0, Y2
 	VMINPS        Y2, Y0, Y0
 	VEXTRACTF128  $0x01, Y0, X2
@@ -7335,7 +7335,7 @@ TEXT ·quantiseAVX512(SB), NOSPLIT, $0-56
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
 
-loop208:
+loop244:
 	VMOVUPS   (CX)(BX*4), Z2
 	VSUBPS    Z0, Z2, Z2
 	VMULPS    Z1, Z2, Z2
@@ -7348,7 +7348,7 @@ loop208:
 	VPMOVDB   Z2, 16(AX)(BX*1)
 	ADDQ      $0x20, BX
 	CMPQ      BX, DX
-	JLT       loop208
+	JLT       loop244
 	VZEROUPPER
 	RET
 
@@ -7357,7 +7357,7 @@ loop208:
 TEXT ·int8Tile6AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat209:
+repeat245:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -7418,7 +7418,7 @@ repeat209:
 	ADDQ    R9, R10
 	XORQ    R11, R11
 
-repeat210:
+repeat246:
 	VMOVUPS      (BX)(CX*4), Z24
 	VMOVUPS      64(BX)(CX*4), Z25
 	VMOVUPS      128(BX)(CX*4), Z26
@@ -7460,7 +7460,7 @@ repeat210:
 	ADDQ         $0x40, SI
 	INCQ         R11
 	CMPQ         R11, DI
-	JLT          repeat210
+	JLT          repeat246
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -7653,7 +7653,7 @@ repeat210:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat209
+	JLT          repeat245
 	VZEROUPPER
 	RET
 
@@ -7662,7 +7662,7 @@ repeat210:
 TEXT ·int8Tile5AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat211:
+repeat247:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -7715,7 +7715,7 @@ repeat211:
 	ADDQ    R9, R10
 	XORQ    R11, R11
 
-repeat212:
+repeat248:
 	VMOVUPS      (BX)(CX*4), Z20
 	VMOVUPS      64(BX)(CX*4), Z21
 	VMOVUPS      128(BX)(CX*4), Z22
@@ -7752,7 +7752,7 @@ repeat212:
 	ADDQ         $0x40, SI
 	INCQ         R11
 	CMPQ         R11, DI
-	JLT          repeat212
+	JLT          repeat248
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -7914,7 +7914,7 @@ repeat212:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat211
+	JLT          repeat247
 	VZEROUPPER
 	RET
 
@@ -7923,7 +7923,7 @@ repeat212:
 TEXT ·int8Tile4AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat213:
+repeat249:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -7968,7 +7968,7 @@ repeat213:
 	ADDQ    R9, R10
 	XORQ    R11, R11
 
-repeat214:
+repeat250:
 	VMOVUPS      (BX)(CX*4), Z16
 	VMOVUPS      64(BX)(CX*4), Z17
 	VMOVUPS      128(BX)(CX*4), Z18
@@ -8000,7 +8000,7 @@ repeat214:
 	ADDQ         $0x40, SI
 	INCQ         R11
 	CMPQ         R11, DI
-	JLT          repeat214
+	JLT          repeat250
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -8131,7 +8131,7 @@ repeat214:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat213
+	JLT          repeat249
 	VZEROUPPER
 	RET
 
@@ -8140,7 +8140,7 @@ repeat214:
 TEXT ·int8Tile3AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat215:
+repeat251:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -8175,7 +8175,7 @@ repeat215:
 	SHLQ    $0x02, R9
 	XORQ    R10, R10
 
-repeat216:
+repeat252:
 	VMOVUPS      (BX)(CX*4), Z12
 	VMOVUPS      64(BX)(CX*4), Z13
 	VMOVUPS      128(BX)(CX*4), Z14
@@ -8201,7 +8201,7 @@ repeat216:
 	ADDQ         $0x40, SI
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          repeat216
+	JLT          repeat252
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -8301,7 +8301,7 @@ repeat216:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat215
+	JLT          repeat251
 	VZEROUPPER
 	RET
 
@@ -8310,7 +8310,7 @@ repeat216:
 TEXT ·int8Tile2AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat217:
+repeat253:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -8337,7 +8337,7 @@ repeat217:
 	SHLQ    $0x02, R9
 	XORQ    R10, R10
 
-repeat218:
+repeat254:
 	VMOVUPS      (BX)(CX*4), Z8
 	VMOVUPS      64(BX)(CX*4), Z9
 	VMOVUPS      128(BX)(CX*4), Z10
@@ -8358,7 +8358,7 @@ repeat218:
 	ADDQ         $0x40, SI
 	INCQ         R10
 	CMPQ         R10, DI
-	JLT          repeat218
+	JLT          repeat254
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -8427,7 +8427,7 @@ repeat218:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat217
+	JLT          repeat253
 	VZEROUPPER
 	RET
 
@@ -8436,7 +8436,7 @@ repeat218:
 TEXT ·int8Tile1AVX512(SB), NOSPLIT, $0-64
 	XORQ AX, AX
 
-repeat219:
+repeat255:
 	IMUL3Q  $0x40, AX, CX
 	MOVQ    columnTerms+40(FP), DX
 	VXORPS  Z0, Z0, Z0
@@ -8455,7 +8455,7 @@ repeat219:
 	SHLQ    $0x02, R9
 	XORQ    R9, R9
 
-repeat220:
+repeat256:
 	VMOVUPS      (BX)(CX*4), Z4
 	VMOVUPS      64(BX)(CX*4), Z5
 	VMOVUPS      128(BX)(CX*4), Z6
@@ -8471,7 +8471,7 @@ repeat220:
 	ADDQ         $0x40, SI
 	INCQ         R9
 	CMPQ         R9, DI
-	JLT          repeat220
+	JLT          repeat256
 	MOVQ         c+0(FP), BX
 	MOVQ         cStride+56(FP), SI
 	SHLQ         $0x02, SI
@@ -8509,7 +8509,7 @@ repeat220:
 	ADDQ         SI, BX
 	INCQ         AX
 	CMPQ         AX, $0x01
-	JLT          repeat219
+	JLT          repeat255
 	VZEROUPPER
 	RET
 
@@ -8522,20 +8522,20 @@ TEXT ·pairAlongAVX512(SB), NOSPLIT, $0-48
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
 
-loop221:
+loop257:
 	CMPQ    DX, $0x00000010
-	JLT     done222
+	JLT     done258
 	VMOVUPS (CX)(BX*4), Z1
 	VPADDD  Z0, Z1, Z1
 	VPSRLD  $0x10, Z1, Z1
 	VPMOVDW Z1, (AX)(BX*2)
 	ADDQ    $0x00000010, BX
 	SUBQ    $0x00000010, DX
-	JMP     loop221
+	JMP     loop257
 
-done222:
+done258:
 	TESTQ     DX, DX
-	JZ        end223
+	JZ        end259
 	MOVQ      $-1, SI
 	BZHIQ     DX, SI, SI
 	KMOVW     SI, K1
@@ -8544,7 +8544,7 @@ done222:
 	VPSRLD    $0x10, Z0, Z0
 	VPMOVDW   Z0, K1, (AX)(BX*2)
 
-end223:
+end259:
 	VZEROUPPER
 	RET
 
@@ -8562,9 +8562,9 @@ TEXT ·pairAcrossAVX512(SB), NOSPLIT, $0-72
 	MOVQ         even_len+32(FP), BX
 	XORQ         SI, SI
 
-loop224:
+loop260:
 	CMPQ    BX, $0x00000020
-	JLT     done225
+	JLT     done261
 	VMOVUPS (CX)(SI*4), Z2
 	VPADDD  Z0, Z2, Z2
 	VPSRLD  $0x10, Z2, Z2
@@ -8583,12 +8583,12 @@ loop224:
 	VMOVUPS Z2, 64(AX)(SI*4)
 	ADDQ    $0x00000020, SI
 	SUBQ    $0x00000020, BX
-	JMP     loop224
+	JMP     loop260
 
-done225:
-loop226:
+done261:
+loop262:
 	CMPQ    BX, $0x00000010
-	JLT     done227
+	JLT     done263
 	VMOVUPS (CX)(SI*4), Z2
 	VPADDD  Z0, Z2, Z2
 	VPSRLD  $0x10, Z2, Z2
@@ -8599,11 +8599,11 @@ loop226:
 	VMOVUPS Z2, (AX)(SI*4)
 	ADDQ    $0x00000010, SI
 	SUBQ    $0x00000010, BX
-	JMP     loop226
+	JMP     loop262
 
-done227:
+done263:
 	TESTQ     BX, BX
-	JZ        end228
+	JZ        end264
 	MOVQ      $-1, DI
 	BZHIQ     BX, DI, DI
 	KMOVW     DI, K1
@@ -8616,7 +8616,7 @@ done227:
 	VORPS     Z0, Z2, Z0
 	VMOVUPS   Z0, K1, (AX)(SI*4)
 
-end228:
+end264:
 	VZEROUPPER
 	RET
 
@@ -8696,7 +8696,7 @@ TEXT ·pairTile6AVX512(SB), NOSPLIT, $0-73
 	MOVQ       depth+24(FP), R9
 	XORQ       R10, R10
 
-repeat229:
+repeat265:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -8760,7 +8760,7 @@ repeat229:
 	ADDQ         DX, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat229
+	JLT          repeat265
 	MOVB         add+72(FP), CL
 	TESTB        CL, CL
 	JZ           store
@@ -8886,7 +8886,7 @@ TEXT ·pairTile4AVX512(SB), NOSPLIT, $0-73
 	MOVQ       depth+24(FP), R9
 	XORQ       R10, R10
 
-repeat230:
+repeat266:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -8932,7 +8932,7 @@ repeat230:
 	ADDQ         DX, CX
 	INCQ         R10
 	CMPQ         R10, R9
-	JLT          repeat230
+	JLT          repeat266
 	MOVB         add+72(FP), CL
 	TESTB        CL, CL
 	JZ           store
@@ -9018,7 +9018,7 @@ TEXT ·pairTile2AVX512(SB), NOSPLIT, $0-73
 	MOVQ       depth+24(FP), R8
 	XORQ       R9, R9
 
-repeat231:
+repeat267:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -9045,7 +9045,7 @@ repeat231:
 	ADDQ         DX, CX
 	INCQ         R9
 	CMPQ         R9, R8
-	JLT          repeat231
+	JLT          repeat267
 	MOVB         add+72(FP), CL
 	TESTB        CL, CL
 	JZ           store
@@ -9102,7 +9102,7 @@ TEXT ·pairTile1AVX512(SB), NOSPLIT, $0-73
 	MOVQ       depth+24(FP), DI
 	XORQ       R8, R8
 
-repeat232:
+repeat268:
 	VMOVUPS      (CX), Z24
 	VMOVUPS      64(CX), Z25
 	VMOVUPS      128(CX), Z26
@@ -9120,7 +9120,7 @@ repeat232:
 	ADDQ         DX, CX
 	INCQ         R8
 	CMPQ         R8, DI
-	JLT          repeat232
+	JLT          repeat268
 	MOVB         add+72(FP), CL
 	TESTB        CL, CL
 	JZ           store
