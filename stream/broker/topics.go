@@ -17,7 +17,7 @@ import (
 var errMissingTopic = errors.New("does not exist")
 
 // A topic that was just created takes a moment to reach every broker.
-const topicGrace = 2 * time.Second
+const topicGrace = 5 * time.Second
 
 // connect waits for the cluster's first answer.
 func (c *Client) connect(ctx context.Context) error {

@@ -88,6 +88,12 @@ func (c *Cluster) CreateTopic(topic string, partitions int32, settings ...string
 	}
 	response := c.Request(&kmsg.CreateTopicsRequest{Topics: []kmsg.CreateTopicsRequestTopic{wanted}, TimeoutMillis: 30_000})
 	require.NoError(c.tb, kerr.ErrorForCode(response.(*kmsg.CreateTopicsResponse).Topics[0].ErrorCode))
+	for _, seed := range c.client.SeedBrokers() {
+		require.Eventually(c.tb, func() bool {
+			response, err := seed.Request(c.tb.Context(), &kmsg.MetadataRequest{Topics: []kmsg.MetadataRequestTopic{{Topic: &topic}}})
+			return err == nil && response.(*kmsg.MetadataResponse).Topics[0].ErrorCode == 0
+		}, Patience, 2*time.Millisecond, "every broker learns of %s", topic)
+	}
 }
 
 // Produce writes values without keys.
