@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/segmentio/kafka-go/compress"
@@ -44,8 +43,6 @@ type identity struct {
 	transactional bool
 }
 
-var packScratch = sync.Pool{New: func() any { return new([]byte) }}
-
 // pack encodes records as one batch, in dst's memory.
 func pack(dst []byte, records []*Record, codec compress.Codec, producer identity, sequence int32) ([]byte, error) {
 	header := kmsg.RecordBatch{
@@ -53,8 +50,8 @@ func pack(dst []byte, records []*Record, codec compress.Codec, producer identity
 		LastOffsetDelta: int32(len(records) - 1), NumRecords: int32(len(records)),
 		ProducerID: producer.id, ProducerEpoch: producer.epoch, FirstSequence: sequence,
 	}
-	scratch := packScratch.Get().(*[]byte)
-	defer packScratch.Put(scratch)
+	scratch := scratchBuffers.Get().(*[]byte)
+	defer scratchBuffers.Put(scratch)
 	plain, now := (*scratch)[:0], time.Now().UnixMilli()
 	for i, record := range records {
 		millis := now

@@ -19,6 +19,7 @@ import (
 const (
 	maxBatchBytes       = 900 << 10 // under Kafka's default limit even if nothing compresses
 	brokerTimeoutMillis = 10_000    // under requestTimeout, so that the broker gives up first
+	keptBytes           = 8 << 20   // of buffers for one topic, however many partitions share them
 	outputRefresh       = 30 * time.Second
 )
 
@@ -284,7 +285,8 @@ func (p *producer) settle(ctx context.Context, q *queue) error {
 }
 
 func (q *queue) drop(count int) {
-	if q.records, q.inBatch = q.records[count:], 0; len(q.records) == 0 {
-		q.records, q.batch = nil, nil // an idle partition holds no memory
+	q.records, q.inBatch = slices.Delete(q.records, 0, count), 0
+	if len(q.records) == 0 && cap(q.batch) > keptBytes/len(q.topic.queues) {
+		q.records, q.batch = nil, nil
 	}
 }

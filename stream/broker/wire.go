@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -25,6 +26,8 @@ var requestVersions = [...]int16{
 
 const maxResponseBytes = 128 << 20
 
+var scratchBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
 // send makes one request of the broker at address. Kafka's own error codes
 // are left in the response.
 func send[Response kmsg.Response](ctx context.Context, c *Client, address string, request kmsg.Request) (response Response, err error) {
@@ -33,10 +36,9 @@ func send[Response kmsg.Response](ctx context.Context, c *Client, address string
 	request.SetVersion(requestVersions[request.Key()])
 	// The request is encoded here because the transport may still be writing
 	// it after ctx has ended and the caller has reused its memory.
-	message := &frame{
-		key:   protocol.ApiKey(request.Key()),
-		bytes: kmsg.NewRequestFormatter(kmsg.FormatterClientID(c.transport.ClientID)).AppendRequest(nil, request, 0),
-	}
+	buffer := scratchBuffers.Get().(*[]byte)
+	*buffer = kmsg.NewRequestFormatter(kmsg.FormatterClientID(c.transport.ClientID)).AppendRequest((*buffer)[:0], request, 0)
+	message := &frame{key: protocol.ApiKey(request.Key()), bytes: *buffer}
 	answer, err := c.roundTrip(ctx, address, message)
 	// A broker that stops during a login looks like one that refuses it, so a
 	// refusal is believed the second time.
@@ -44,6 +46,7 @@ func send[Response kmsg.Response](ctx context.Context, c *Client, address string
 		answer, err = c.roundTrip(ctx, address, message)
 	}
 	if err == nil {
+		scratchBuffers.Put(buffer) // only now is the transport surely done with it
 		response = request.ResponseKind().(Response)
 		body := kbin.Reader{Src: answer.(*frame).bytes}
 		body.Int32() // the correlation id: a connection carries one request at a time
