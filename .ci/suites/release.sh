@@ -13,7 +13,7 @@ git clone -q "file://$PWD" "$clone"
 cd "$clone"
 
 runs_the_demo() {
-  "$1" --version | grep -E '^deadpan version v[0-9]'
+  "$1" --version | grep -E '^deadpan version v[0-9]' || fail "$1 does not know its version"
   start_demo "$1"
   eventually page_matches "$demo_url/api/view" '"held":[1-9]'
   page_matches "$demo_url/vendor/uPlot.iife.min.js" uPlot >/dev/null
@@ -21,7 +21,7 @@ runs_the_demo() {
   wait "$demo_pid" || fail "$1 did not stop cleanly"
 }
 
-GOBIN=$scratch/installed go install ./cmd/deadpan
+GOBIN=$scratch/installed go install -buildvcs=true ./cmd/deadpan
 
 # Only this machine's target, and without -trimpath, so that the packages compiled above are reused.
 sed -E "s/^( *goos:) \[.*/\1 [$(go env GOOS)]/; s/^( *goarch:) \[.*/\1 [$(go env GOARCH)]/; /-trimpath/d" .goreleaser.yaml >"$scratch/goreleaser.yaml"
