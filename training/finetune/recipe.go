@@ -20,7 +20,7 @@ const name = "transformer"
 // Recipes is this package's part of the recipe table.
 var Recipes = []recipe.Recipe{{
 	Name:    name,
-	Summary: "a pretrained BERT or RoBERTa encoder, fine-tuned: the most accurate and the slowest",
+	Summary: "a pretrained BERT or RoBERTa encoder, fine-tuned: slow, for a teacher or a second stage",
 	Train:   train,
 	Settings: []recipe.Setting{
 		{Name: "encoder", Default: "", Help: "folder or Hugging Face name of the encoder, such as FacebookAI/roberta-base"},
