@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/deadpan/deadpan/detector"
+	"github.com/deadpan/deadpan/internal/property"
 	"github.com/deadpan/deadpan/stream/payload"
 )
 
@@ -42,7 +43,7 @@ func TestTheRecordIsWrittenInFull(t *testing.T) {
 }
 
 func TestRealsKeepTheirShortestDigits(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, v := range []float64{rapid.Float64().Draw(t, "any"), float64(rapid.Int64Range(0, 1e15).Draw(t, "millionths")) / 1e6} {
 			want := strconv.FormatFloat(v, 'f', -1, 64)
 			if v == 0 {

@@ -1,13 +1,9 @@
 package language
 
 import (
-	"compress/gzip"
-	"encoding/json"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/deadpan/deadpan/internal/sharedtest"
 	"github.com/deadpan/deadpan/internal/tokenize"
@@ -15,14 +11,7 @@ import (
 
 func readCorpus(tb testing.TB, name string) (texts []string) {
 	tb.Helper()
-	file, err := os.Open(sharedtest.Path(tb, "data", name+".jsonl.gz"))
-	require.NoError(tb, err)
-	defer func() { _ = file.Close() }()
-	unzipped, err := gzip.NewReader(file)
-	require.NoError(tb, err)
-	for rows := json.NewDecoder(unzipped); rows.More(); {
-		var row struct{ Text string }
-		require.NoError(tb, rows.Decode(&row))
+	for _, row := range sharedtest.Corpus(tb, name) {
 		texts = append(texts, tokenize.DecodeEntities(row.Text))
 	}
 	return texts

@@ -7,11 +7,12 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/deadpan/deadpan/internal/property"
 	"github.com/deadpan/deadpan/internal/tokenize"
 )
 
 func TestLanesAddLikeScores(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		score := rapid.SampledFrom([]int{-MaxScore, -1, 0, 1, MaxScore})
 		word := Scores{0, score.Draw(t, "tamil"), score.Draw(t, "malayalam"), score.Draw(t, "other")}
 		times := rapid.IntRange(0, tokensPerSum*FullWeight).Draw(t, "times")

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/deadpan/deadpan/internal/property"
 	"github.com/deadpan/deadpan/stream/payload"
 )
 
@@ -98,7 +99,7 @@ func TestAColumnSettlesTheOrderOfItsDates(t *testing.T) {
 func TestGuardedCellsReadBack(t *testing.T) {
 	assert.Equal(t, []string{"'=1+1", "'@ana", "'1800000000000000001", "'007", "12"},
 		[]string{TextCell("=1+1"), TextCell("@ana"), IDCell("1800000000000000001"), IDCell("007"), IDCell("12")})
-	rapid.Check(t, func(rt *rapid.T) {
+	property.Check(t, func(rt *rapid.T) {
 		text := rapid.StringOfN(rapid.RuneFrom([]rune("'\"=@-01, \n\ta;é")), 1, 16, -1).Filter(func(s string) bool { return strings.TrimSpace(s) != "" })
 		want := rapid.SliceOfN(text, 1, 4).Draw(rt, "texts")
 		var table bytes.Buffer

@@ -1,8 +1,6 @@
 package classical
 
 import (
-	"compress/gzip"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -149,18 +147,8 @@ func TestBadSettingsNameTheCause(t *testing.T) {
 }
 
 func TestSMOTEAddsThePapersRowsToTamil(t *testing.T) {
-	file, err := os.Open(sharedtest.Path(t, "data", "tamil", "train.jsonl.gz"))
-	require.NoError(t, err)
-	t.Cleanup(func() { assert.NoError(t, file.Close()) })
-	lines, err := gzip.NewReader(file)
-	require.NoError(t, err)
 	var examples []recipe.Example
-	for rows := json.NewDecoder(lines); rows.More(); {
-		var row struct {
-			Text  string
-			Label int
-		}
-		require.NoError(t, rows.Decode(&row))
+	for _, row := range sharedtest.Corpus(t, "tamil/train") {
 		examples = append(examples, posts(row.Label == 1, row.Text)...)
 	}
 	_, job := newJob(t, "boost-leafwise", examples, "smote=true", "features=words")

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/deadpan/deadpan/internal/labeltag"
+	"github.com/deadpan/deadpan/internal/property"
 	"github.com/deadpan/deadpan/internal/tokenize"
 	"github.com/deadpan/deadpan/training/recipe"
 )
@@ -76,7 +77,7 @@ func TestFingerprintSeesThroughCopies(t *testing.T) {
 }
 
 func TestNoTextIsOnBothSidesOfASplit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		var examples []recipe.Example
 		for _, n := range append(rapid.SliceOfN(rapid.IntRange(0, 40), 0, 120).Draw(t, "texts"), 0, 1, 2, 3, 4, 5) {
 			examples = append(examples, recipe.Example{Doc: tokenize.Parse(fmt.Sprintf("@user%d text %d", len(examples), n)), Sarcastic: n%2 == 0})

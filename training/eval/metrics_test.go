@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/deadpan/deadpan/internal/model"
+	"github.com/deadpan/deadpan/internal/property"
 )
 
 // anyOutcomes has both classes and many tied scores.
@@ -55,7 +56,7 @@ func TestMetricsOfAWorkedExample(t *testing.T) {
 }
 
 func TestAUCIsTheShareOfPairsInOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		outcomes := anyOutcomes(t)
 		var right, pairs float64
 		for _, yes := range outcomes {
@@ -75,7 +76,7 @@ func TestAUCIsTheShareOfPairsInOrder(t *testing.T) {
 }
 
 func TestNoThresholdBeatsTheChosenOnes(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		outcomes := anyOutcomes(t)
 		rate := rapid.Float64Range(0.01, 0.99).Draw(t, "rate")
 		allowed := rate*float64(len(outcomes)) + 1e-9

@@ -8,6 +8,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/deadpan/deadpan/internal/property"
 )
 
 func TestPathsFindTheirValues(t *testing.T) {
@@ -44,7 +46,7 @@ func TestNestingHasALimit(t *testing.T) {
 }
 
 func TestStringsAgreeWithTheStandardLibrary(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		text := rapid.String().Draw(t, "text")
 		var read string
 		require.NoError(t, json.Unmarshal(AppendString(nil, text), &read))

@@ -11,6 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
+
+	"github.com/deadpan/deadpan/internal/property"
 )
 
 var noon = time.Date(1999, 3, 5, 12, 0, 0, 0, time.UTC) // before synctest's clock, too
@@ -48,7 +50,7 @@ func feedIDs(v *View) (ids []string) {
 }
 
 func TestTheLastRecordOfEachIDWins(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		s, want := NewStore(4000, 0), map[string]string{} // small enough to compact often, too large to sample
 		for range 60 {
 			id := fmt.Sprint(rapid.IntRange(0, 9).Draw(t, "id"))
