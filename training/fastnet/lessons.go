@@ -42,7 +42,7 @@ func plan(job *recipe.Job, knowledge string) ([]lesson, error) {
 	for _, example := range job.Unlabelled {
 		l := newLesson(example.Doc, false, job.Settings.Float("unlabelled-weight"))
 		if example.Taught {
-			l.target, l.weight = taught(example), float32(job.Settings.Float("taught-weight"))
+			l.target, l.weight = float32(job.Settings.Float("taught-share"))*taught(example), float32(job.Settings.Float("taught-weight"))
 		}
 		if l.weight > 0 {
 			lessons = append(lessons, l)

@@ -39,6 +39,7 @@ var Recipes = []recipe.Recipe{{
 		{Name: "small-corpus-weight", Default: 3.0, Max: 100, Help: "weight of a post from a corpus with under 1% of the data"},
 		{Name: "teacher-share", Default: 0.6, Max: 1, Help: "how far a teacher's score replaces a label"},
 		{Name: "taught-weight", Default: 0.7, Max: 10, Help: "weight of an unlabelled post that a teacher scored"},
+		{Name: "taught-share", Default: 1.0, Max: 1, Help: "how far a teacher's score replaces \"not sarcastic\" for an unlabelled post"},
 		{Name: "pairs", Default: 0.5, Max: 20, Help: "generated contrast posts for each English post with a quantity"},
 		{Name: "adapt-ridge", Default: 2500.0, Min: 1, Max: 1e9, Grid: []string{"600", "2500"}, Help: "with --base, how firmly the heads are held in place"},
 		{Name: "adapt-rate", Default: 0.05, Max: 100, Grid: []string{"0.05", "0.2"}, Help: "with --base, the learning rate of the word corrections"},
