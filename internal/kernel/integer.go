@@ -60,3 +60,15 @@ func dotInt16Go(x, y []int16) int64 {
 	}
 	return sum
 }
+
+// inBlocks completes a kernel that takes a positive multiple of size, a power of two.
+func inBlocks(size int, blocks func(x, y []int16) int64) func(x, y []int16) int64 {
+	return func(x, y []int16) int64 {
+		whole := len(x) &^ (size - 1)
+		sum := dotInt16Go(x[whole:], y[whole:])
+		if whole > 0 {
+			sum += blocks(x[:whole], y)
+		}
+		return sum
+	}
+}

@@ -1,5 +1,5 @@
 // Package kernel holds the arithmetic that training and serving spend their
-// time in. Each kernel has a Go twin, and AVX2 and AVX-512 forms that are
+// time in. Each kernel has a Go twin, and AVX2, AVX-512 or NEON forms that are
 // chosen at run time. Integer results are the same on every processor; real
 // ones differ by rounding. Arguments of the wrong size panic.
 package kernel

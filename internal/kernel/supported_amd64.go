@@ -12,7 +12,7 @@ var avx2 = kernels{
 	}).multiply,
 	lstm: cellKernels{lstmForwardAVX2, lstmBackwardAVX2}, gru: cellKernels{gruForwardAVX2, gruBackwardAVX2},
 	panelRow: panelRowAVX2,
-	convMax:  convMaxAVX2, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
+	convMax:  convMaxAVX2, dotInt16: inBlocks(16, dotInt16BlocksAVX2), prefetch: prefetchRowsAMD64,
 }
 
 var avx512 = kernels{
@@ -25,7 +25,7 @@ var avx512 = kernels{
 	}).multiply,
 	lstm: cellKernels{lstmForwardAVX512, lstmBackwardAVX512}, gru: cellKernels{gruForwardAVX512, gruBackwardAVX512},
 	panelRow: panelRowAVX512,
-	convMax:  convMaxAVX512, dotInt16: dotInt16AVX2, prefetch: prefetchRowsAMD64,
+	convMax:  convMaxAVX512, dotInt16: inBlocks(16, dotInt16BlocksAVX2), prefetch: prefetchRowsAMD64,
 }
 
 // supported lists the sets that this processor runs, fastest first.
@@ -37,13 +37,4 @@ func supported() []kernels {
 		return []kernels{avx2, portable}
 	}
 	return []kernels{avx512, avx2, portable}
-}
-
-func dotInt16AVX2(x, y []int16) int64 {
-	whole := len(x) &^ 15
-	sum := dotInt16Go(x[whole:], y[whole:])
-	if whole > 0 {
-		sum += dotInt16BlocksAVX2(x[:whole], y)
-	}
-	return sum
 }
