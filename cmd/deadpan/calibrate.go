@@ -14,8 +14,6 @@ import (
 	"github.com/deadpan/deadpan/training/eval"
 )
 
-func init() { subcommands = append(subcommands, newCalibrateCommand) }
-
 type calibrateFlags struct {
 	data             *dataFlags
 	tags             func() (*labeltag.Set, error)

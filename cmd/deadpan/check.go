@@ -12,8 +12,6 @@ import (
 	"github.com/deadpan/deadpan/training/eval"
 )
 
-func init() { subcommands = append(subcommands, newCheckCommand) }
-
 func newCheckCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check",

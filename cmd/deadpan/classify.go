@@ -10,8 +10,6 @@ import (
 	"github.com/deadpan/deadpan/stream/files"
 )
 
-func init() { subcommands = append(subcommands, newClassifyCommand) }
-
 func newClassifyCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "classify [TEXT...]",

@@ -16,8 +16,6 @@ import (
 	"github.com/deadpan/deadpan/training/eval"
 )
 
-func init() { subcommands = append(subcommands, newCorpusCommand) }
-
 type corpusFlags struct {
 	data          *dataFlags
 	topic         *topicFlags

@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -31,6 +33,21 @@ func TestCorpusFromFilesOrATopicTrains(t *testing.T) {
 	cluster.Produce("tweets", append(posts, `{"id":"2","text":`, `{"limit":{"track":57}}`)...)
 	w.exits(3, "corpus", "--brokers", cluster.Address(), "--topic", "tweets", "--untagged", "negative", "--out", w.path("topic"))
 	assert.Equal(t, w.read(w.path("files/train.jsonl")), w.read(w.path("topic/train.jsonl")))
+}
+
+func TestCorpusReadsValuesFramedByARegistry(t *testing.T) {
+	registry := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		_, _ = w.Write([]byte(`{"schema":"{}","schemaType":"JSON"}`))
+	}))
+	defer registry.Close()
+	w, cluster := newWorkshop(t), brokertest.Start(t)
+	cluster.CreateTopic("tweets", 1)
+	for _, post := range taggedPosts(10) {
+		cluster.Produce("tweets", "\x00\x00\x00\x00\x07"+post)
+	}
+	w.exits(0, "corpus", "--brokers", cluster.Address(), "--topic", "tweets", "--schema-registry", registry.URL,
+		"--untagged", "negative", "--out", w.path("all.jsonl"))
+	assert.Equal(t, 10, strings.Count(w.read(w.path("all.jsonl")), "\n"))
 }
 
 func TestCorpusSaysWhenItIsOfNoUse(t *testing.T) {

@@ -13,6 +13,7 @@ import (
 // topicFlags let corpus read a stretch of a topic, with no consumer group.
 type topicFlags struct {
 	broker       *brokerFlags
+	registry     registryFlag
 	topic        string
 	since, until broker.Position
 }
@@ -28,6 +29,7 @@ func addTopicFlags(command *cobra.Command) *topicFlags {
 	flags.StringVar(&t.topic, "topic", "", "read this `topic`, in place of files")
 	flags.Func("since", "where in the topic to start: a `time`, a date or an age such as 36h (default: its start)", into(&t.since))
 	flags.Func("until", "`time` at which to stop (default: the topic's present end)", into(&t.until))
+	t.registry.add(command)
 	return t
 }
 
@@ -36,16 +38,26 @@ var errEnough = errors.New("the reader of posts has stopped")
 // posts is inputFlags.posts for the topic.
 func (t *topicFlags) posts(input *inputFlags) iter.Seq2[inputPost, error] {
 	return func(yield func(inputPost, error) bool) {
+		format := input.options.Payload
+		if err := t.registry.apply(&format); err != nil {
+			yield(inputPost{}, err)
+			return
+		}
 		client, err := t.broker.client(input.command)
 		if err != nil {
 			yield(inputPost{}, err)
 			return
 		}
 		defer client.Close()
-		decoder := payload.NewDecoder(input.options.Payload)
+		decoder := payload.NewDecoder(format)
 		options := broker.ReadOptions{Topic: t.topic, Start: t.since, Until: &t.until}
 		err = client.ReadTopic(input.command.Context(), options, func(records []broker.Record) error {
 			for _, record := range records {
+				if format.Registry != nil {
+					if err := format.Registry.Fetch(input.command.Context(), record.Value); err != nil {
+						return err
+					}
+				}
 				if !yieldRecord(record, decoder, input, yield) {
 					return errEnough
 				}

@@ -11,8 +11,6 @@ import (
 	"github.com/deadpan/deadpan/stream/web/monitor"
 )
 
-func init() { subcommands = append(subcommands, newDashboardCommand) }
-
 func newDashboardCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "dashboard",

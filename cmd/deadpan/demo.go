@@ -16,8 +16,6 @@ import (
 	"github.com/deadpan/deadpan/stream/demo"
 )
 
-func init() { subcommands = append(subcommands, newDemoCommand) }
-
 const demoInput, demoOutput = "tweets", "labelled"
 
 func newDemoCommand() *cobra.Command {

@@ -64,5 +64,3 @@ func (r *shownResult) print(w io.Writer, colour bool) error {
 	_, err := fmt.Fprintln(w, line)
 	return err
 }
-
-func oneLine(text string) string { return eval.Printable(text) }

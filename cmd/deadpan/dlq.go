@@ -13,8 +13,6 @@ import (
 	"github.com/deadpan/deadpan/training/eval"
 )
 
-func init() { subcommands = append(subcommands, newDLQCommand) }
-
 func newDLQCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "dlq",

@@ -12,8 +12,6 @@ import (
 	"github.com/deadpan/deadpan/training/eval"
 )
 
-func init() { subcommands = append(subcommands, newEvalCommand) }
-
 type evalFlags struct {
 	data            *dataFlags
 	model           *modelFlags

@@ -11,7 +11,7 @@ import (
 type pipelineFlags struct {
 	model    *modelFlags
 	options  stream.Options
-	registry string
+	registry registryFlag
 }
 
 // addTextPipelineFlags is enough where the input is only text.
@@ -31,7 +31,7 @@ func addFilePipelineFlags(command *cobra.Command) *pipelineFlags {
 
 func addPipelineFlags(command *cobra.Command) *pipelineFlags {
 	p := addFilePipelineFlags(command)
-	command.Flags().StringVar(&p.registry, "schema-registry", "", "Schema Registry's `URL`, for Avro and JSON values that it framed; set one with a password in DEADPAN_SCHEMA_REGISTRY")
+	p.registry.add(command)
 	return p
 }
 
@@ -40,11 +40,8 @@ func (p *pipelineFlags) build() (*stream.Pipeline, error) {
 	if len(options.Payload.Keep) > payload.MaxKeptFields {
 		return nil, usageErrorf("--keep takes at most %d fields; '--keep .' keeps all", payload.MaxKeptFields)
 	}
-	if p.registry != "" {
-		var err error
-		if options.Payload.Registry, err = payload.NewRegistry(p.registry); err != nil {
-			return nil, usageErrorf("--schema-registry: %w", err)
-		}
+	if err := p.registry.apply(&options.Payload); err != nil {
+		return nil, err
 	}
 	if options.Raw {
 		return stream.NewPipeline(nil, options), nil

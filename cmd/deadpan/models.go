@@ -19,8 +19,6 @@ import (
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-func init() { subcommands = append(subcommands, newModelsCommand) }
-
 func newModelsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "models [RECIPE | FILE | bundled]...",

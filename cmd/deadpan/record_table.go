@@ -15,6 +15,7 @@ import (
 	"github.com/deadpan/deadpan/detector"
 	"github.com/deadpan/deadpan/stream"
 	"github.com/deadpan/deadpan/stream/files"
+	"github.com/deadpan/deadpan/training/eval"
 )
 
 // standardOutputSink writes a table for people, and JSON Lines for programs.
@@ -125,14 +126,14 @@ func (t *recordTable) styled(style, text string) string {
 	return style + text + styleEnd
 }
 
-// inert is oneLine that also keeps a text from reversing the direction of its line.
+// inert is eval.Printable that also keeps a text from reversing the direction of its line.
 func inert(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
 			return ' '
 		}
 		return r
-	}, oneLine(text))
+	}, eval.Printable(text))
 }
 
 // inertLines guards a terminal that was asked for CSV or raw payloads.

@@ -14,8 +14,6 @@ import (
 	"github.com/deadpan/deadpan/stream/files"
 )
 
-func init() { subcommands = append(subcommands, newReplayCommand) }
-
 type replayFlags struct {
 	pipeline   *pipelineFlags
 	connection *brokerFlags

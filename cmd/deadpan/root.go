@@ -6,9 +6,6 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// subcommands gathers the constructors: each file adds its own in init.
-var subcommands []func() *cobra.Command
-
 // newRootCommand also returns whether the command line was accepted, which
 // tells a failure from bad usage.
 func newRootCommand() (root *cobra.Command, started *bool) {
@@ -31,8 +28,17 @@ func newRootCommand() (root *cobra.Command, started *bool) {
 	}
 	root.PersistentFlags().String("config", "", "YAML, TOML or JSON `file` whose keys are flag names")
 	addLogFlags(root)
-	for _, newCommand := range subcommands {
-		root.AddCommand(newCommand())
-	}
+	addGroup(root, "Label posts:", newDemoCommand(), newRunCommand(), newReplayCommand(), newClassifyCommand(), newServeCommand())
+	addGroup(root, "Watch and mend a stream:", newDashboardCommand(), newCheckCommand(), newDLQCommand())
+	addGroup(root, "Make and measure models:", newCorpusCommand(), newSampleCommand(), newTrainCommand(), newCalibrateCommand(),
+		newEvalCommand(), newModelsCommand(), newWord2vecCommand(), newTablesCommand())
 	return root, started
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }

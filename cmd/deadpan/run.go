@@ -12,8 +12,6 @@ import (
 	"github.com/deadpan/deadpan/stream/web/monitor"
 )
 
-func init() { subcommands = append(subcommands, newRunCommand) }
-
 const progressLogInterval = time.Minute
 
 func newRunCommand() *cobra.Command {

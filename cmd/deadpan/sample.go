@@ -20,8 +20,6 @@ import (
 	"github.com/deadpan/deadpan/training/corpus"
 )
 
-func init() { subcommands = append(subcommands, newSampleCommand) }
-
 type sampleFlags struct {
 	data    *dataFlags
 	model   *modelFlags

@@ -8,8 +8,6 @@ import (
 	"github.com/deadpan/deadpan/stream/web/monitor"
 )
 
-func init() { subcommands = append(subcommands, newServeCommand) }
-
 func newServeCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "serve",

@@ -16,8 +16,6 @@ import (
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-func init() { subcommands = append(subcommands, newTablesCommand) }
-
 type tablesFlags struct {
 	data         *dataFlags
 	study        papers.Study

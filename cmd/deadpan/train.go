@@ -19,8 +19,6 @@ import (
 	"github.com/deadpan/deadpan/training/corpus"
 )
 
-func init() { subcommands = append(subcommands, newTrainCommand) }
-
 type trainFlags struct {
 	data                      *dataFlags
 	search                    *searchFlags

@@ -16,8 +16,6 @@ import (
 	"github.com/deadpan/deadpan/training/word2vec"
 )
 
-func init() { subcommands = append(subcommands, newWord2vecCommand) }
-
 type word2vecFlags struct {
 	data    *dataFlags
 	tags    func() (*labeltag.Set, error)

@@ -78,13 +78,13 @@ func (r *Reader) lookUpWords() {
 	for i := range r.doc.Tokens {
 		var roles role
 		hash := r.doc.Tokens[i].Hash
-		word := r.table.words[hash]
+		word := r.table.find(hash)
 		if word != nil {
 			roles = word.roles &^ overridden
 			r.addCue(i, i, word)
 		}
 		if overridden = 0; roles&opensPhrase != 0 {
-			if phrase := r.table.words[tokenize.Mix(hash, r.doc.HashAt(i+1))]; phrase != nil {
+			if phrase := r.table.find(tokenize.Mix(hash, r.doc.HashAt(i+1))); phrase != nil {
 				if phrase.roles&stances != 0 {
 					overridden = stances
 				}

@@ -10,6 +10,8 @@ import (
 	"math"
 	"strconv"
 	"strings"
+
+	"github.com/deadpan/deadpan/internal/tokenize"
 )
 
 // Direction says which values of a topic are good.
@@ -57,6 +59,7 @@ type Table struct {
 	Topics []Topic
 
 	words   map[uint64]*entry
+	filter  tokenize.Filter    // of words
 	guesses [dimensions]*Topic // topics that need no cue
 	groups  []int32            // the topic of each group
 }
@@ -91,7 +94,15 @@ func Parse(source string) (*Table, error) {
 			table.guesses[topic.unit.dimension] = topic
 		}
 	}
+	table.filter = tokenize.NewFilter(table.words)
 	return table, nil
+}
+
+func (t *Table) find(hash uint64) *entry {
+	if !t.filter.MayHold(hash) {
+		return nil
+	}
+	return t.words[hash]
 }
 
 func (t *Table) addTopic(line string, lists map[string][]string) error {

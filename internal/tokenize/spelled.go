@@ -10,14 +10,9 @@ var numberWords = hashKeys(map[string]float64{
 })
 
 // numberWordFilter lets the scanner rule out nearly every word without a map.
-var numberWordFilter = func() (filter [256]uint64) {
-	for hash := range numberWords {
-		filter[hash>>56] |= 1 << (hash & 63)
-	}
-	return filter
-}()
+var numberWordFilter = NewFilter(numberWords)
 
-func mayBeNumberWord(hash uint64) bool { return numberWordFilter[hash>>56]>>(hash&63)&1 != 0 }
+func mayBeNumberWord(hash uint64) bool { return numberWordFilter.MayHold(hash) }
 
 var (
 	hashAnd, hashHalf, hashHyphen = Hash("and"), Hash("half"), Hash("-")

@@ -14,6 +14,20 @@ func NewWordSet(forms string) WordSet {
 	return set
 }
 
+// Filter rules out most hashes that a map lacks, for a fraction of a look-up's cost.
+type Filter [1024]uint64
+
+// NewFilter returns the Filter of a map's keys.
+func NewFilter[V any](byHash map[uint64]V) (f Filter) {
+	for hash := range byHash {
+		f[hash>>54] |= 1 << (hash & 63)
+	}
+	return f
+}
+
+// MayHold is true for every key of the map.
+func (f *Filter) MayHold(hash uint64) bool { return f[hash>>54]>>(hash&63)&1 != 0 }
+
 func hashKeys[V any](byForm map[string]V) map[uint64]V {
 	byHash := make(map[uint64]V, len(byForm))
 	for form, value := range byForm {
