@@ -65,7 +65,7 @@ func (t *Table) addCues(cues []string, mark func(*entry)) {
 		// Some of these are no words, which does no harm.
 		stem, last := strings.TrimSuffix(word, "e"), word[len(word)-1:]
 		forms := []string{word + "s", word + "ly", stem + "ed", stem + "ing"}
-		if strings.Contains("bgmnpt", last) && strings.Contains("aeiou", word[len(word)-2:len(word)-1]) {
+		if strings.ContainsAny(last, "bgmnpt") && strings.ContainsAny(word[len(word)-2:len(word)-1], "aeiou") {
 			forms = append(forms, word+last+"ed", word+last+"ing")
 		}
 		for _, form := range forms {

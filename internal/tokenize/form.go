@@ -48,7 +48,7 @@ func appendForm(dst []byte, kind Kind, raw string) []byte {
 		if r = foldRune(r); r == 0 || r == '\'' && kind == Word || r == '#' && (kind == Word || kind == Hashtag) {
 			continue
 		}
-		if r == last && r == beforeLast && (r < '0' || r > '9') {
+		if r == last && last == beforeLast && (r < '0' || r > '9') {
 			continue
 		}
 		dst = utf8.AppendRune(dst, r)

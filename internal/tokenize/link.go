@@ -59,9 +59,10 @@ func linkEnd(text string, start, at int) int {
 	end, depth, inHost := at, 0, byteAt(text, at) == ':'
 	for at < len(text) {
 		r, size := utf8.DecodeRuneInString(text[at:])
-		if r == '(' {
+		switch r {
+		case '(':
 			depth++
-		} else if r == ')' {
+		case ')':
 			depth--
 		}
 		if depth < 0 || !isLinkRune(r, inHost) {

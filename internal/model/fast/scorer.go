@@ -70,7 +70,8 @@ func (s *Scorer) Features(doc *tokenize.Doc) *Features {
 	}
 	kernel.Prefetch(m.Grams, 1, s.places)
 
-	rows, sum := append(s.rows[:0], StartRow), 0
+	rows, sum := s.rows[:0], 0
+	rows = append(rows, StartRow)
 	for _, word := range s.words {
 		row, weight, known := m.Vocabulary.Get(word.Key)
 		if !known {

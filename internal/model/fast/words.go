@@ -35,9 +35,10 @@ func AppendWords(words []Word, doc *tokenize.Doc) []Word {
 	for i := range doc.Tokens {
 		token := &doc.Tokens[i]
 		key := token.Hash
-		if token.Kind == tokenize.Hashtag {
+		switch token.Kind {
+		case tokenize.Hashtag:
 			key = tokenize.Mix(hashtagSalt, key)
-		} else if token.Kind == tokenize.Number {
+		case tokenize.Number:
 			key, quantities = tokenize.Mix(numberKey, tokenize.Hash(quantities[0].Unit)), quantities[1:]
 		}
 		// Writing every token and counting only some spares the CPU a guess.
