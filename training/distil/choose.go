@@ -2,7 +2,7 @@ package distil
 
 import (
 	"cmp"
-	"math/rand/v2"
+	"math"
 	"slices"
 
 	"github.com/cespare/xxhash/v2"
@@ -11,42 +11,39 @@ import (
 	"github.com/deadpan/deadpan/training/recipe"
 )
 
-// choose returns the posts to score, in order: two unlabelled ones for each
-// labelled one, while both last.
+// choose returns the posts to score, in order: two labelled ones for each
+// unlabelled one, while both last. Unlabelled posts that look sarcastic come
+// first, since those left over are taken as not sarcastic.
 func choose(job *recipe.Job, limit int) []*recipe.Example {
-	labelled, unlabelled := ordered(job.Train, job.Seed), ordered(job.Unlabelled, job.Seed)
+	labelled := ordered(job.Train, func(doc *tokenize.Doc) float64 {
+		return float64(tokenize.Mix(job.Seed, xxhash.Sum64String(doc.Text)))
+	})
+	unlabelled := ordered(job.Unlabelled, countWords(job.Train).sincerity)
 	count := len(labelled) + len(unlabelled)
 	if limit > 0 {
 		count = min(count, limit)
 	}
 	chosen := make([]*recipe.Example, count)
 	for i := range chosen {
-		from := &unlabelled
-		if len(unlabelled) == 0 || i%3 == 0 && len(labelled) > 0 {
-			from = &labelled
+		from := &labelled
+		if len(labelled) == 0 || i%3 == 2 && len(unlabelled) > 0 {
+			from = &unlabelled
 		}
 		chosen[i], *from = (*from)[0], (*from)[1:]
 	}
 	return chosen
 }
 
-// ordered shuffles by a hash of the text, so that other files, or the same in
-// another order, move few posts across the limit. Posts with links come later:
-// they are long and seldom sarcastic, so the teacher has less to add.
-func ordered(examples []recipe.Example, seed uint64) []*recipe.Example {
+func ordered(examples []recipe.Example, rank func(*tokenize.Doc) float64) []*recipe.Example {
 	type turn struct {
-		time    uint64
+		rank    float64
 		example *recipe.Example
 	}
 	turns := make([]turn, len(examples))
 	for i := range examples {
-		doc := examples[i].Doc
-		turns[i] = turn{tokenize.Mix(seed, xxhash.Sum64String(doc.Text)), &examples[i]}
-		if !slices.ContainsFunc(doc.Tokens, func(t tokenize.Token) bool { return t.Kind == tokenize.Link }) {
-			turns[i].time /= 4
-		}
+		turns[i] = turn{rank(examples[i].Doc), &examples[i]}
 	}
-	slices.SortFunc(turns, func(a, b turn) int { return cmp.Compare(a.time, b.time) })
+	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Compare(a.rank, b.rank) })
 	order := make([]*recipe.Example, len(turns))
 	for i := range turns {
 		order[i] = turns[i].example
@@ -54,25 +51,40 @@ func ordered(examples []recipe.Example, seed uint64) []*recipe.Example {
 	return order
 }
 
-// variants returns count copies of posts that lack a run of their tokens, or a
-// few here and there. They show which words the teacher's verdict rests on.
-func variants(posts []recipe.Example, count int, seed uint64) (made []recipe.Example) {
-	const fewestTokens = 4
-	posts = slices.DeleteFunc(slices.Clone(posts), func(post recipe.Example) bool { return len(post.Doc.Tokens) < fewestTokens })
-	random := rand.New(rand.NewPCG(seed, 2))
-	for i := 0; i < count && len(posts) > 0; i++ {
-		source, doc := posts[i%len(posts)].Doc, new(tokenize.Doc)
-		dropped := make([]bool, len(source.Tokens))
-		gap := 1 + random.IntN(len(dropped)/2)
-		if start := random.IntN(len(dropped) - gap + 1); random.IntN(2) == 0 {
-			copy(dropped[start:], slices.Repeat([]bool{true}, gap))
-		} else {
-			for range (gap + 1) / 2 {
-				dropped[random.IntN(len(dropped))] = true
-			}
-		}
-		doc.CopyWithout(source, func(token int) bool { return dropped[token] })
-		made = append(made, recipe.Example{Doc: doc})
+// wordCounts is a naive Bayes model: rough, but nearly free beside a teacher.
+type wordCounts struct {
+	byWord map[uint64]tally
+	total  tally
+}
+
+type tally struct{ sincere, sarcastic float64 }
+
+func (t tally) with(sarcastic bool) tally {
+	if sarcastic {
+		t.sarcastic++
+	} else {
+		t.sincere++
 	}
-	return made
+	return t
+}
+
+func countWords(examples []recipe.Example) *wordCounts {
+	c := &wordCounts{byWord: map[uint64]tally{}, total: tally{1, 1}}
+	for _, example := range examples {
+		for _, token := range example.Doc.Tokens {
+			c.byWord[token.Hash], c.total = c.byWord[token.Hash].with(example.Sarcastic), c.total.with(example.Sarcastic)
+		}
+	}
+	return c
+}
+
+// sincerity is low for a post whose words are commoner in sarcasm.
+func (c *wordCounts) sincerity(doc *tokenize.Doc) (sum float64) {
+	const smoothing = 5 // sightings, in the classes' own proportion
+	ratio := c.total.sincere / c.total.sarcastic
+	for _, token := range doc.Tokens {
+		word := c.byWord[token.Hash]
+		sum += math.Log((word.sincere/ratio + smoothing) / (word.sarcastic + smoothing))
+	}
+	return sum / math.Sqrt(float64(len(doc.Tokens)+1))
 }

@@ -56,8 +56,8 @@ func TestTheCacheSparesWorkDoneBefore(t *testing.T) {
 	work := func(weight float64, limit int) int {
 		m := &byLength{weight: weight}
 		labelled, unlabelled := teach(t, Teacher{Model: m, Limit: limit, Cache: cache})
-		require.Len(t, labelled, limit/3)
-		require.Len(t, unlabelled, 2*limit/3)
+		require.Len(t, labelled, 2*limit/3)
+		require.Len(t, unlabelled, limit/3)
 		for _, e := range slices.Concat(labelled, unlabelled) {
 			require.InDelta(t, weight*float64(len(e.Doc.Tokens)), e.Teacher, 1e-5)
 		}
@@ -74,6 +74,18 @@ func TestTheCacheSparesWorkDoneBefore(t *testing.T) {
 	assert.Equal(t, 2, work(0.5, 45), "one record is spoilt and one torn")
 	assert.Equal(t, 0, work(0.5, 45))
 	assert.Equal(t, 30, work(0.25, 30), "another teacher")
+}
+
+func TestALimitKeepsTheUnlabelledPostsThatLookSarcastic(t *testing.T) {
+	post := func(text string, sarcastic bool) recipe.Example {
+		return recipe.Example{Doc: tokenize.Parse(text), Sarcastic: sarcastic}
+	}
+	job := &recipe.Job{
+		Train:      []recipe.Example{post("oh great, rain", true), post("the match starts soon", false)},
+		Unlabelled: []recipe.Example{post("the bus starts here", false), post("oh great, a bus", false), post("unseen words", false)},
+	}
+	chosen := choose(job, 4)
+	assert.Equal(t, []*recipe.Example{&job.Unlabelled[1], &job.Unlabelled[2]}, chosen[2:])
 }
 
 func TestAnotherFileIsNotTakenForACache(t *testing.T) {
