@@ -1,20 +1,13 @@
 """Times replay beside fastText, on the same tweets."""
 
-import subprocess
 from pathlib import Path
 
+import peers
 from inputs import as_json, rows, tokenised, write
 from timing import Command, medians
 
-PEERS = {
-    "fastText, bigrams and character 3-5-grams": ["-minn", "3", "-maxn", "5"],
-    "fastText, bigrams alone": [],
-}
 
-
-def compare(deadpan: Path, fasttext: str, data: Path, work: Path, rounds: int) -> None:
-    labelled = (f"__label__{r['label']} {tokenised(r)}" for r in rows(data, "en/train"))
-    train = write(work / "train.txt", labelled)
+def compare(deadpan: Path, data: Path, work: Path, rounds: int) -> None:
     raw = write(work / "tweets.jsonl", as_json(rows(data, "en/unlabelled")))
     text = write(work / "tweets.txt", map(tokenised, rows(data, "en/unlabelled")))
     one = write(work / "one.jsonl", ['{"id":"1","text":"Lovely weather"}'])
@@ -22,31 +15,11 @@ def compare(deadpan: Path, fasttext: str, data: Path, work: Path, rounds: int) -
         tweets = sum(1 for _ in lines)
 
     def replay(cores: int) -> tuple[Command, Command]:
-        return Command([deadpan, "replay", raw], cores), Command(
-            [deadpan, "replay", one], cores
-        )
+        command: list[str | Path] = [deadpan, "replay"]
+        return Command([*command, raw], cores), Command([*command, one], cores)
 
     runs = {"deadpan replay": replay(1), "deadpan replay, two cores": replay(2)}
-    for number, (name, options) in enumerate(PEERS.items()):
-        model = work / f"fasttext-{number}.bin"
-        if not model.exists():
-            files = ["-input", str(train), "-output", str(model.with_suffix(""))]
-            shape = [
-                "-dim",
-                "16",
-                "-wordNgrams",
-                "2",
-                "-epoch",
-                "2",
-                "-thread",
-                "2",
-                "-verbose",
-                "0",
-            ]
-            subprocess.run(
-                [fasttext, "supervised", *files, *shape, *options], check=True
-            )
-        predict: list[str | Path] = [fasttext, "predict-prob", model]
+    for name, predict in peers.predictors(data, work).items():
         runs[name] = Command([*predict, text]), Command([*predict, one])
 
     whole = medians({name: pair[0] for name, pair in runs.items()}, rounds)

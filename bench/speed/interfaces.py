@@ -35,6 +35,7 @@ def commands(
     short = reworded(tweets(), itertools.repeat("great, thanks"))
     emoji = reworded(tweets(), itertools.repeat(EMOJI))
     out = work / "out"
+    learn = ["train", "--recipe", "default", "--out", f"{out}.model"]
     return {
         "replay, JSON Lines": (posts, replay("tweets.jsonl", plain)),
         "replay, plain text": (posts, Command([deadpan, "replay", lines])),
@@ -62,21 +63,7 @@ def commands(
             Command([deadpan, "corpus", train, "--untagged", "negative", "--out", out]),
         ),
         "eval": (labelled, Command([deadpan, "eval", "--data", train])),
-        "train": (
-            labelled,
-            Command(
-                [
-                    deadpan,
-                    "train",
-                    "--recipe",
-                    "default",
-                    "--data",
-                    train,
-                    "--out",
-                    f"{out}.model",
-                ]
-            ),
-        ),
+        "train": (labelled, Command([deadpan, *learn, "--data", train])),
     }
 
 
