@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The forms that stand for every link and every mention.
@@ -23,9 +25,9 @@ var (
 	}()
 )
 
-// AppendForm appends token i normalised: in lower case, without a hashtag's
-// sign, a word's apostrophes or an emoji's skin tone, with plain quotes and
-// dashes, and with runs cut to two ("sooooo" gives "soo").
+// AppendForm appends token i normalised: composed, in lower case, without a
+// hashtag's sign, a word's apostrophes or an emoji's skin tone, with plain
+// quotes and dashes, and with runs cut to two ("sooooo" gives "soo").
 func (d *Doc) AppendForm(dst []byte, i int) []byte {
 	return appendForm(dst, d.Tokens[i].Kind, d.Raw(i))
 }
@@ -39,6 +41,7 @@ func appendForm(dst []byte, kind Kind, raw string) []byte {
 	case kind == Punctuation && raw == "…":
 		return append(dst, ".."...)
 	}
+	start, decomposed := len(dst), false
 	var last, beforeLast rune
 	for _, r := range raw {
 		if r < utf8.RuneSelf && isLetter(byte(r)) && r|0x20 != last { // most runes
@@ -51,10 +54,25 @@ func appendForm(dst []byte, kind Kind, raw string) []byte {
 		if r == last && last == beforeLast && (r < '0' || r > '9') {
 			continue
 		}
-		dst = utf8.AppendRune(dst, r)
+		dst, decomposed = utf8.AppendRune(dst, r), decomposed || mayCompose(last, r)
 		last, beforeLast = r, last
 	}
+	if decomposed {
+		return append(dst[:start], norm.NFC.String(string(dst[start:]))...) // a copy, or dst would escape
+	}
 	return dst
+}
+
+// mayCompose finds accents, and the second halves of Tamil and Malayalam vowels.
+// Normalising every word would slow those languages by half.
+func mayCompose(before, r rune) bool {
+	switch r {
+	case '\u0bd7', '\u0d57':
+		return true
+	case '\u0bbe', '\u0d3e':
+		return before == r+8 || before == r+9 // the signs for e and ē
+	}
+	return r >= 0x0300 && r < 0x0370
 }
 
 // foldRune returns 0 for a rune that forms leave out.

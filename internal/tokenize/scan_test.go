@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/unicode/norm"
 )
 
 var kindMarks = [...]string{Word: "w", Hashtag: "h", Mention: "m", Link: "l", Emoji: "e", Emoticon: "o", Number: "n", Punctuation: "p"}
@@ -55,6 +56,12 @@ func TestSpellingsOfOneTextGiveOneForm(t *testing.T) {
 	} {
 		assert.Equal(t, want, forms(text), text)
 	}
+}
+
+func TestDecomposedTextGivesTheComposedForms(t *testing.T) {
+	const text = "Café #Señor நொடி போ கௌரவம் ஔவை കൊച്ചി പോയി കൌതുകം"
+	assert.NotEqual(t, text, norm.NFD.String(text))
+	assert.Equal(t, forms(text), forms(norm.NFD.String(text)))
 }
 
 func TestLetterCase(t *testing.T) {

@@ -42,6 +42,9 @@ func (r timeReader) parse(value string) (time.Time, error) {
 	if isEpoch(value) {
 		return epochTime(value), nil
 	}
+	if wall, ok := spreadsheetTime(value); ok {
+		return r.place(wall, "")
+	}
 	if len(value) >= len("2006-01-02T15:04:05Z") && value[10] == 'T' {
 		if t, err := time.ParseInLocation(time.RFC3339, value, time.UTC); err == nil {
 			return t, nil
@@ -83,6 +86,19 @@ func epochTime(value string) time.Time {
 	split := 9 + len(whole)%3
 	seconds, _ := strconv.ParseInt(whole[:split], 10, 64)
 	return time.Unix(seconds, int64(nanoseconds(whole[split:]+fraction)))
+}
+
+// spreadsheetTime reads a date cell that was saved as its number of days, from 2000 to 2099.
+func spreadsheetTime(value string) (wall time.Time, ok bool) {
+	if whole, _, _ := strings.Cut(value, "."); len(whole) != 5 {
+		return time.Time{}, false
+	}
+	days, err := strconv.ParseFloat(value, 64)
+	if err != nil || days < 36526 || days >= 73051 {
+		return time.Time{}, false
+	}
+	dayZero := time.Date(1899, time.December, 30, 0, 0, 0, 0, time.UTC)
+	return dayZero.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Second), true
 }
 
 func nanoseconds(fraction string) (n time.Duration) {

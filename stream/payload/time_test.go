@@ -34,6 +34,7 @@ var dateCases = []struct {
 	{value: "05.03.2019", want: "2019-03-05T00:00:00Z", problem: errNoZone},
 	{value: "2/24/15 11:35", want: "2015-02-24T11:35:00Z", problem: errNoZone},
 	{value: "16-03-2020", want: "2020-03-16T00:00:00Z", problem: errNoZone},
+	{value: "43529.333333", want: "2019-03-05T08:00:00Z", problem: errNoZone},
 	{value: "2019-07-05 08:00", zone: "Europe/Berlin", want: "2019-07-05T06:00:00Z"},
 	{value: "2019-03-05T08:00:00Z", zone: "Europe/Berlin", want: "2019-03-05T08:00:00Z"},
 
@@ -48,7 +49,7 @@ var dateCases = []struct {
 	{value: "2019-02-30", problem: errBadDate},
 	{value: "2019-03-05 25:00", problem: errBadDate},
 	{value: "yesterday", problem: errBadDate},
-	{value: "43529.33", problem: errBadDate},
+	{value: "12345.33", problem: errBadDate},
 }
 
 func TestDates(t *testing.T) {
