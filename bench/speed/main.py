@@ -3,8 +3,6 @@
 import argparse
 from pathlib import Path
 
-import accuracy
-import cascade
 import headline
 import interfaces
 
@@ -18,14 +16,19 @@ def main() -> None:
     parser.add_argument("--teacher", type=Path, help="a transformer's model file")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
+    # A child's peak memory starts at this process's, so large imports wait.
     match args.part:
         case "fasttext":
             headline.compare(args.deadpan, args.data, args.work, args.rounds)
         case "commands":
             interfaces.compare(args.deadpan, args.data, args.work, args.rounds)
         case "accuracy":
+            import accuracy
+
             accuracy.compare(args.deadpan, args.data, args.work)
         case "cascade":
+            import cascade
+
             cascade.compare(
                 args.deadpan, args.teacher, args.data, args.work, args.rounds
             )
