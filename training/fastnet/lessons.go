@@ -26,14 +26,14 @@ func newLesson(doc *tokenize.Doc, sarcastic bool, weight float64) lesson {
 }
 
 // plan gathers the labelled posts, the unlabelled ones and generated pairs.
-func plan(job *recipe.Job, knowledge string) ([]lesson, error) {
+func plan(job *recipe.Job, knowledge string, heedTeacher bool) ([]lesson, error) {
 	weights, share := originWeights(job), float32(job.Settings.Float("teacher-share"))
 	taught := func(e recipe.Example) float32 { return float32(model.Sigmoid(float64(e.Teacher))) }
 	lessons := make([]lesson, 0, len(job.Train)+len(job.Unlabelled))
 	numeric := 0
 	for _, example := range job.Train {
 		l := newLesson(example.Doc, example.Sarcastic, weights[example.Origin])
-		if example.Taught {
+		if example.Taught && heedTeacher {
 			l.target += share * (taught(example) - l.target)
 		}
 		lessons = append(lessons, l)
@@ -41,7 +41,7 @@ func plan(job *recipe.Job, knowledge string) ([]lesson, error) {
 	}
 	for _, example := range job.Unlabelled {
 		l := newLesson(example.Doc, false, job.Settings.Float("unlabelled-weight"))
-		if example.Taught {
+		if example.Taught && heedTeacher {
 			l.target, l.weight = float32(job.Settings.Float("taught-share"))*taught(example), float32(job.Settings.Float("taught-weight"))
 		}
 		if l.weight > 0 {

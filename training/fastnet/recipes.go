@@ -56,7 +56,12 @@ func train(ctx context.Context, job *recipe.Job) (model.Model, error) {
 	if job.Language == "en" {
 		m.Knowledge = knowledge()
 	}
-	lessons, err := plan(job, m.Knowledge)
+	lessons, err := plan(job, m.Knowledge, true)
+	if err != nil {
+		return nil, err
+	}
+	// The n-grams learn the labels alone: two parts that err differently blend better.
+	plainLessons, err := plan(job, m.Knowledge, false)
 	if err != nil {
 		return nil, err
 	}
@@ -67,7 +72,7 @@ func train(ctx context.Context, job *recipe.Job) (model.Model, error) {
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() (err error) {
 		grams = newGramModel(words.gramBits(job.Settings.Int("gram-bits")), true)
-		return grams.fit(groupCtx, lessons, job.Settings.Int("gram-epochs"), job.Settings.Float("gram-rate"), job.Seed)
+		return grams.fit(groupCtx, plainLessons, job.Settings.Int("gram-epochs"), job.Settings.Float("gram-rate"), job.Seed)
 	})
 	group.Go(func() (err error) {
 		net, err = trainNetwork(groupCtx, job, words, lessons)
