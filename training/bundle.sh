@@ -26,8 +26,8 @@ passes=isarcasmeval:3,ghosh2017:1,dubey2019:0.35,sign2017:0.25,ak2017:0.2,pan19-
 
 train "$work/teacher.model" "encoder=$encoder examples=120000 frozen=1 rate=6e-5 max-tokens=64 weak-share=0.15 passes=$passes" \
   --recipe transformer --checkpoint "$work/teacher.checkpoint" "${english[@]}"
-train "$work/en.model" "encoder=$encoder" \
-  --teacher "$work/teacher.model" --teacher-cache "$work/teacher.scores" --teacher-limit 400000 "${english[@]}"
+train "$work/en.model" "encoder=$encoder dropout=0.1 word-dropout=0.05" \
+  --teacher "$work/teacher.model" --teacher-cache "$work/teacher.scores" --teacher-limit 280000 "${english[@]}"
 
 small="words=3000 dim=32 filters=128 rate=0.005 dropout=0.5 word-dropout=0.3 gram-bits=20 gram-rate=0.2"
 train "$work/ta.model" "$small" --lang ta --data "$data/tamil/train.jsonl.gz"
