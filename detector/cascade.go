@@ -7,8 +7,9 @@ import (
 	"github.com/deadpan/deadpan/internal/model"
 )
 
-// DefaultDoubt is the default of Options.Doubt.
-const DefaultDoubt = 1.0
+// DefaultDoubt is the default of Options.Doubt. With the bundled model it hands
+// on one ordinary tweet in seven.
+const DefaultDoubt = 0.8
 
 // addSecondStage gives each model of the second stage's language the band of
 // scores that it hands on. The band is fixed here, so which posts go depends on

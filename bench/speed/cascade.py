@@ -1,6 +1,7 @@
 """Plots accuracy against speed, from fastText to a transformer alone."""
 
 import json
+import random
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from matplotlib.figure import Figure
 from timing import Command, medians
 
 TEST = "en/test-isarcasm"
-DOUBTS = ["0.5", "1"]
+DOUBTS = ["0.4", "0.8"]
 TEACHER = "The teacher alone"
 
 
@@ -35,8 +36,8 @@ def measure(
     deadpan: Path, teacher: Path, data: Path, work: Path, rounds: int
 ) -> dict[str, Point]:
     def ordinary(count: int) -> Path:
-        posts = as_json(rows(data, "en/ordinary-test", count))
-        return write(work / f"ordinary-{count}.jsonl", posts)
+        posts = random.Random(1).choices(list(rows(data, "en/ordinary-test")), k=count)
+        return write(work / f"drawn-{count}.jsonl", as_json(posts))
 
     def ours_with(count: int, *flags: str | Path) -> Point:
         replay = [deadpan, "replay", *flags]
