@@ -14,7 +14,6 @@ from timing import Command, medians
 
 TEST = "en/test-isarcasm"
 DOUBTS = ["0.4", "0.8"]
-TEACHER = "The teacher alone"
 
 
 @dataclass(frozen=True)
@@ -63,7 +62,7 @@ def measure(
     for doubt in DOUBTS:
         flags: list[str | Path] = ["--second-stage", teacher, "--doubt", doubt]
         points[f"Cascade, doubt {doubt}"] = ours_with(3000, *flags)
-    points[TEACHER] = ours_with(400, "--model", teacher)
+    points["The teacher alone"] = ours_with(400, "--model", teacher)
     return points
 
 

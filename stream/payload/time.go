@@ -42,13 +42,13 @@ func (r timeReader) parse(value string) (time.Time, error) {
 	if isEpoch(value) {
 		return epochTime(value), nil
 	}
-	if wall, ok := spreadsheetTime(value); ok {
-		return r.place(wall, "")
-	}
 	if len(value) >= len("2006-01-02T15:04:05Z") && value[10] == 'T' {
 		if t, err := time.ParseInLocation(time.RFC3339, value, time.UTC); err == nil {
 			return t, nil
 		}
+	}
+	if wall, ok := spreadsheetTime(value); ok {
+		return r.place(wall, "")
 	}
 	before, clock, after, ok := cutClock(strings.Map(plainSpace, value))
 	if !ok {
